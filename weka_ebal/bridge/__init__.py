@@ -1,0 +1,1 @@
+"""The only code that touches JPype or python-weka-wrapper3."""

@@ -1,0 +1,249 @@
+"""The process's one JVM: started on first use, quietly."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jpype
+
+from weka_ebal import __version__
+from weka_ebal.bridge.installation import Java, find_java, weka_jar, wrapper_jars, wrapper_jvm
+from weka_ebal.bridge.settings import JavaSettings
+from weka_ebal.errors import HeapError, JavaError, WekaEbalError
+from weka_ebal.locations import cache_folder
+
+JavaObject = Any
+
+# The optimising compiler shares the cores with Weka, so it is kept to the hottest methods.
+_TUNING = (
+    "-XX:Tier3DelayOn=1",
+    "-XX:Tier3DelayOff=0",
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+    "-XX:+UseTransparentHugePages",
+    "-XX:-UsePerfData",
+)
+# In fits times squared bytes, since SMO is quadratic: one fit of 40 kB, or ten of 12 kB.
+_SHORT_JOB = 1.6e9
+
+_lock = threading.RLock()
+_settings: JavaSettings | None = None  # Those of the running JVM.
+_is_short_job = False
+_owner: int | None = None  # The process in which the JVM was started.
+
+
+def configure(
+    *,
+    weka: str | Path | None = None,
+    heap: str | None = None,
+    jars: Sequence[str | Path] = (),
+    packages: bool = False,
+) -> None:
+    """Choose what Java starts with. Call it before the first use of Weka.
+
+    Parameters
+    ----------
+    weka
+        "bundled" (the wrapper's), "3.9.3" (the paper's, fetched once) or the path of a jar.
+        The default is WEKA_EBAL_WEKA, or else "bundled".
+    heap
+        Java's memory limit, such as "4g". The default is WEKA_EBAL_HEAP, or else 60% of the
+        machine's or container's memory.
+    jars
+        Jars with more classifiers.
+    packages
+        Whether to load the packages installed with Weka's package manager.
+    """
+    settings = JavaSettings.chosen(weka, heap, jars, packages)
+    with _lock:
+        if is_running() and settings != current_settings():
+            raise JavaError(
+                "Java is already running in this process and cannot restart. "
+                "Call weka_ebal.configure() before the first use of Weka, or restart Python."
+            )
+        settings.export()
+
+
+def expect_work(files: Sequence[Path], fits: int) -> None:
+    """Tell a JVM that has not started that these fits are all it will do.
+
+    For a few seconds of work, optimising compilation costs more than it saves.
+    """
+    global _is_short_job
+    _is_short_job = fits * sum(file.stat().st_size ** 2 for file in files) < _SHORT_JOB
+
+
+def is_running() -> bool:
+    return bool(jpype.isJVMStarted())
+
+
+def current_settings() -> JavaSettings:
+    return _settings or JavaSettings.chosen()
+
+
+def start() -> None:
+    global _owner, _settings
+    if _owner == os.getpid():
+        return
+    if _owner is not None:
+        raise JavaError(
+            "Java does not work in a forked process. Start workers with the 'spawn' method, "
+            "or use joblib's default backend."
+        )
+    with _lock:
+        if not is_running():  # The program may have started it through the wrapper.
+            settings = current_settings()
+            _launch(settings)
+            _settings = settings
+        _owner = os.getpid()
+
+
+def _launch(settings: JavaSettings) -> None:
+    java = find_java()
+    support = [jar for jar in wrapper_jars() if jar.name != "weka.jar"]
+    class_path = [weka_jar(settings.weka), *support, *settings.jars]
+    try:
+        with _keeping_signal_handlers():
+            jpype.startJVM(
+                str(java.library),
+                *_flags(java, settings),
+                classpath=[str(jar) for jar in class_path],
+                convertStrings=True,  # As the wrapper expects.
+                interrupt=False,
+            )
+    except (OSError, RuntimeError) as error:
+        raise JavaError(
+            f"Java at {java.library} did not start: {error}. "
+            "Point JAVA_HOME at a Java built for this processor, or lower --heap."
+        ) from error
+    silence = jpype.JClass("java.io.PrintStream")(os.devnull)
+    jpype.JClass("java.lang.System").setOut(silence)
+    jpype.JClass("java.lang.System").setErr(silence)
+    wrapper_jvm().started = True
+    if settings.packages:
+        jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, True, False)
+    if threading.current_thread() is not threading.main_thread():
+        release_thread()  # Java waits for its first thread at exit; it reattaches as a daemon.
+
+
+def _flags(java: Java, settings: JavaSettings) -> list[str]:
+    heap, cores = settings.heap_megabytes, os.cpu_count() or 1
+    flags = [
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "-XX:-PrintWarnings",
+        "-Xrs",  # Leave Ctrl-C and SIGTERM to Python.
+        f"-Xmx{heap}m" if heap else "-XX:MaxRAMPercentage=60.0",
+        *_TUNING,
+        "-XX:+UseSerialGC" if cores <= 4 else "-XX:+UseParallelGC",
+        "-Djava.awt.headless=true",
+        "-Duser.timezone=UTC",
+    ]
+    if heap is None or heap >= 1024:
+        flags += [f"-Xmn{64 * min(cores, 4)}m"]
+    if _is_short_job:
+        flags += ["-XX:TieredStopAtLevel=1"]
+    if java.major != 8:
+        flags += ["--add-opens=java.base/java.lang=ALL-UNNAMED"]
+    if java.major is None or java.major >= 22:
+        flags += ["--enable-native-access=ALL-UNNAMED"]
+    if not settings.packages:
+        # Weka then neither creates ~/wekafiles nor reads settings there that change results.
+        flags += ["-Dweka.packageManager.loadPackages=false", f"-DWEKA_HOME={cache_folder()}"]
+    return flags
+
+
+@contextmanager
+def _keeping_signal_handlers() -> Iterator[None]:
+    """JPype installs handlers of its own, under which Ctrl-C skips `finally` blocks."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    yield
+    if threading.current_thread() is threading.main_thread():
+        for number, handler in handlers.items():
+            if handler is not None:
+                signal.signal(number, handler)
+
+
+def java_class(name: str) -> JavaObject:
+    start()
+    return _load_class(name)
+
+
+@cache
+def _load_class(name: str) -> JavaObject:
+    return jpype.JClass(name)
+
+
+def class_name(java_object: JavaObject) -> str:
+    return str(java_object.getClass().getName())
+
+
+def java_list(element_class: str, elements: list[Any]) -> JavaObject:
+    """One crossing of the bridge, however long the list."""
+    array = jpype.JArray(java_class(element_class))(elements)
+    return java_class("java.util.Arrays").asList(array)
+
+
+def release_thread() -> None:
+    """Free what Java holds for the calling thread, which is about to end."""
+    if is_running():
+        jpype.JClass("java.lang.Thread").detach()
+
+
+def _runtime() -> JavaObject:
+    return java_class("java.lang.Runtime").getRuntime()
+
+
+def available_cores() -> int:
+    """Java's count, which keeps to a container's CPU limit."""
+    return int(_runtime().availableProcessors())
+
+
+def heap_bytes() -> int:
+    return int(_runtime().maxMemory())
+
+
+def weka_version() -> str:
+    return str(java_class("weka.core.Version").VERSION)
+
+
+def versions() -> dict[str, str]:
+    """The versions of Weka, Java and this package."""
+    java = str(java_class("java.lang.System").getProperty("java.version"))
+    return {"weka": weka_version(), "java": java, "weka_ebal": __version__}
+
+
+def java_major_version() -> int:
+    version = java_class("java.lang.System").getProperty("java.specification.version")
+    return int(version.removeprefix("1."))
+
+
+def loaded_jars() -> list[Path]:
+    """Weka's jar and the user's: the code that decides results."""
+    settings = current_settings()
+    return [weka_jar(settings.weka), *settings.jars]
+
+
+@contextmanager
+def java_errors(kind: type[WekaEbalError], what: str, remedy: str = "") -> Iterator[None]:
+    """Turn a Java exception into `kind`, or into HeapError when memory ran out."""
+    out_of_memory = java_class("java.lang.OutOfMemoryError")
+    try:
+        yield
+    except jpype.JException as error:
+        cause = error
+        while cause.getCause() is not None:
+            cause = cause.getCause()
+        if isinstance(cause, out_of_memory):
+            raise HeapError(
+                f"Java's heap of {heap_bytes() >> 20:,} MB is too small for this data. Raise it "
+                "with --heap (in Python, weka_ebal.configure(heap=...)), or lower --jobs."
+            ) from None
+        reason = " ".join(str(error.getMessage() or class_name(cause)).split()).rstrip(".!")
+        raise kind(f"{what}: {reason[:300]}. {remedy}".strip()) from None

@@ -1,0 +1,81 @@
+"""A Weka command line, checked once and trained as often as needed."""
+
+import threading
+from functools import cache
+
+from weka_ebal.bridge import savings
+from weka_ebal.bridge.jvm import JavaObject, class_name, java_class, java_errors
+from weka_ebal.bridge.model import Model
+from weka_ebal.bridge.rows import Subset
+from weka_ebal.bridge.traits import traits_of
+from weka_ebal.errors import InputError, LearnerError
+
+# Weka's search for a class by name clears a cache that all threads share.
+_class_search = threading.Lock()
+
+
+class Learner:
+    def __init__(self, command: str) -> None:
+        prototype = _create(command)
+        self.name = class_name(prototype).rpartition(".")[2]
+        self.command = command_line_of(prototype)
+        self.traits = traits_of(prototype)
+        with java_errors(InputError, f"Weka cannot copy '{command}'"):
+            self._serialised = java_class("weka.core.SerializedObject")(prototype)
+
+    def untrained(self) -> JavaObject:
+        return self._serialised.getObject()
+
+    def train(self, rows: Subset, *, plain: bool = False, full_cache_rows: int = 0) -> Model:
+        """
+        Parameters
+        ----------
+        plain
+            Train exactly as the command line says, without the savings that leave models equal.
+        full_cache_rows
+            Give SMO a full kernel cache up to this many rows, even where that changes the model.
+        """
+        what = f"{self.name} cannot learn from these {len(rows):,} labelled rows"
+        with java_errors(LearnerError, what, "Label more rows or choose another classifier."):
+            classifier = self.untrained()
+            sparse = False
+            if self.traits.is_plain_smo:
+                if savings.largest_pair(rows) <= full_cache_rows:
+                    savings.use_full_cache(classifier)
+                sparse = not plain and savings.tune_smo(classifier, rows)
+            if self.traits.is_plain_table and not plain:
+                savings.tune_table(classifier, rows)
+            classifier.buildClassifier(rows.instances(sparse=sparse))
+        return Model(classifier, self.traits, sparse=sparse)
+
+
+@cache
+def learner(command: str) -> Learner:
+    return Learner(command)
+
+
+def on_normalised_columns(command: str) -> str:
+    """The same classifier, behind a filter that scales every numeric column to [0, 1]."""
+    name, _, options = learner(command).command.partition(" ")
+    normalise = "weka.filters.unsupervised.attribute.Normalize"
+    return f"weka.classifiers.meta.FilteredClassifier -F {normalise} -W {name} -- {options}"
+
+
+def command_line_of(classifier: JavaObject) -> str:
+    """Every option spelt out, as read back from the live object."""
+    return str(java_class("weka.core.Utils").toCommandLine(classifier))
+
+
+def _create(command: str) -> JavaObject:
+    remedy = (
+        "Copy the command line from Weka's Explorer; a classifier from a Weka package also needs "
+        "--packages or --jar."
+    )
+    with _class_search, java_errors(InputError, f"Weka rejects '{command}'", remedy):
+        words = list(java_class("weka.core.Utils").splitOptions(command))
+        if not words:
+            raise InputError("A Weka command line is empty. Name a classifier, such as J48.")
+        classifier = java_class("weka.classifiers.Classifier")
+        # Weka matches the end of a name, so without the dot Logistic is also SimpleLogistic.
+        name = words[0] if "." in words[0] else f".{words[0]}"
+        return java_class("weka.core.Utils").forName(classifier, name, words[1:])

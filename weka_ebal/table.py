@@ -1,0 +1,104 @@
+"""Rows as numbers with a schema: what every reader produces and every method consumes."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_ebal.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+UNLABELLED = -1
+MAX_CELLS = 100_000_000
+# Learners square and sum their inputs; beyond this the sums overflow.
+MAX_MAGNITUDE = 1e150
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column: nominal if it lists its values, else numeric."""
+
+    name: str
+    values: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Schema:
+    features: tuple[Attribute, ...]
+    target: Attribute
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.values or ()
+
+    @cached_property
+    def is_numeric(self) -> Bools:
+        return np.array([feature.values is None for feature in self.features], dtype=bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """Rows without their classes. A nominal value is its index, and a missing one is NaN."""
+
+    schema: Schema
+    values: Floats
+    weights: Floats
+
+    def __post_init__(self) -> None:
+        too_large = np.abs(self.values) > MAX_MAGNITUDE
+        if too_large.any():
+            row, column = np.argwhere(too_large)[0]
+            raise InputError(
+                f"Column '{self.schema.features[column].name}' holds {self.values[row, column]} in "
+                f"data row {row + 1}. Weka cannot learn from infinity or from values beyond "
+                f"{MAX_MAGNITUDE:g}: replace it with a smaller number or mark it as missing."
+            )
+
+    @classmethod
+    def unweighted(cls, schema: Schema, values: Floats) -> Self:
+        return cls(schema, values, np.ones(len(values)))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows with their classes: an index into the schema's classes, or UNLABELLED."""
+
+    features: Features
+    labels: Ints
+
+    @property
+    def schema(self) -> Schema:
+        return self.features.schema
+
+    @property
+    def labelled(self) -> Ints:
+        return np.flatnonzero(self.labels != UNLABELLED)
+
+    @property
+    def unlabelled(self) -> Ints:
+        return np.flatnonzero(self.labels == UNLABELLED)
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the content, whichever file or format it came from."""
+        digest = hashlib.sha256(repr(self.schema).encode())
+        for array in (self.features.values, self.features.weights, self.labels):
+            digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+        return digest.hexdigest()
+
+
+def require_within_limit(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"{rows:,} rows by {columns:,} columns is past the limit of {MAX_CELLS:,} cells. "
+            "Learn from a sample of the rows or fewer columns, then predict the rest in parts."
+        )

@@ -1,0 +1,1 @@
+"""Files and DataFrames to and from tables; the paper's datasets."""

@@ -1,0 +1,1 @@
+"""One self-training loop, and a small rule for each method."""

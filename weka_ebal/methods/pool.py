@@ -1,0 +1,92 @@
+"""A pool file: the members that vote, the main classifier and the agreement they need."""
+
+import math
+import tomllib
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from weka_ebal.errors import InputError
+from weka_ebal.locations import bundled
+
+PoolChoice = str | Path | list[str] | tuple[str, ...]
+
+FORMAT = 1
+MAX_MEMBERS = 1000
+PAPER_MAIN = "weka.classifiers.trees.J48 -C 0.05 -M 2"
+_KEYS = {
+    "format": (int, "a whole number"),
+    "members": (list, "a list of Weka command lines"),
+    "main": (str, "a Weka command line"),
+    "agreement": (int | float, "a number such as 0.75"),
+    "full_cache_rows": (int, "a whole number"),
+}
+
+
+@dataclass(frozen=True)
+class Pool:
+    members: tuple[str, ...]
+    main: str = PAPER_MAIN
+    agreement: float = 0.75
+    full_cache_rows: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.members) <= MAX_MEMBERS:
+            raise InputError(f"A pool needs from 1 to {MAX_MEMBERS:,} members.")
+        if not all(isinstance(command, str) for command in (*self.members, self.main)):
+            raise InputError("Each member of a pool must be a Weka command line, in quotes.")
+        if not 0 < self.agreement <= 1:
+            raise InputError(
+                f"An agreement of {self.agreement} is not a share above 0 and up to 1. "
+                "Write 75% as 0.75."
+            )
+
+    @property
+    def votes_needed(self) -> int:
+        # In floating point, 0.7 * 10 is above 7 and 2/3 is not two thirds.
+        share = Fraction(self.agreement).limit_denominator(1_000_000)
+        return max(1, math.ceil(share * len(self.members)))
+
+
+def chosen_pool(
+    choice: PoolChoice, agreement: float | None = None, main: str | None = None
+) -> Pool:
+    """A pool by name, path or members, with the agreement and main classifier replaced if given."""
+    pool = load_pool(choice) if isinstance(choice, str | Path) else Pool(tuple(choice))
+    share = pool.agreement if agreement is None else agreement
+    return replace(pool, agreement=share, main=pool.main if main is None else main)
+
+
+def load_pool(name_or_path: str | Path) -> Pool:
+    """Read a pool file, or one of the bundled pools by name."""
+    path = Path(name_or_path)
+    shipped = {file.stem: file for file in bundled("pool_configs").glob("*.toml")}
+    if not path.is_file():
+        if str(name_or_path).removesuffix(".toml") not in shipped:
+            raise InputError(
+                f"There is no pool file {path}. Give a TOML file or one of the bundled pools: "
+                f"{', '.join(sorted(shipped))}."
+            )
+        path = shipped[path.stem]
+    try:
+        return _pool_from(tomllib.loads(path.read_text("utf-8-sig")))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{path} cannot be read as UTF-8 TOML: {error}. "
+            "Put each Weka command line in single quotes, as pool_configs/paper.toml does."
+        ) from None
+
+
+def _pool_from(settings: dict[str, Any]) -> Pool:
+    for key, value in settings.items():
+        if key not in _KEYS:
+            raise InputError(f"'{key}' is not a pool setting. Use {', '.join(_KEYS)}.")
+        kind, description = _KEYS[key]
+        if not isinstance(value, kind) or isinstance(value, bool):
+            raise InputError(f"'{key}' must be {description}.")
+    if settings.pop("format", FORMAT) > FORMAT:
+        raise InputError("This pool is in a newer format. Upgrade weka_ebal.")
+    return Pool(tuple(settings.pop("members", ())), **settings)

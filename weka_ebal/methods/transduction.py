@@ -1,0 +1,117 @@
+"""Fills every blank of one table: what `label` and the estimators both do."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from weka_ebal.bridge.learner import on_normalised_columns
+from weka_ebal.bridge.model import Model
+from weka_ebal.bridge.rows import WekaRows
+from weka_ebal.methods.loop import Outcome, State
+from weka_ebal.methods.method import Method
+from weka_ebal.methods.workers import Workers
+from weka_ebal.table import Features, Floats, Ints, Table
+
+GIVEN = 0
+PREDICTED = -1
+LONG_RUN_SECONDS = 1800
+FINEST_SPAN = 1e-3
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Transduction:
+    """
+    Parameters
+    ----------
+    iterations
+        For each row: GIVEN, the iteration that adopted it, or PREDICTED by the final model.
+    support
+        For each row and class: the share of votes or the probability when it was last judged.
+    """
+
+    labels: Ints
+    iterations: Ints
+    support: Floats
+    outcome: Outcome[Model]
+
+    @property
+    def confidence(self) -> Floats:
+        return self.support[np.arange(len(self.labels)), self.labels]
+
+
+def transduce(
+    table: Table,
+    method: Method,
+    jobs: int | None = None,
+    on_iteration: Callable[[State], None] | None = None,
+) -> Transduction:
+    method.describe()  # A misspelt classifier fails here, and not as an abstention.
+    method = _able_to_split(table, method)
+    with Workers(jobs) as workers:
+        _warn_if_long(table, method, workers.jobs)
+        return workers.run(lambda: _transduce(table, method, workers, on_iteration))
+
+
+def predict_probabilities(model: Model, features: Features) -> Floats:
+    """Rows that sum to 1. Where the model has no answer, every class is as likely."""
+    with Workers(1) as workers:
+        rows = WekaRows(features).subset(np.arange(len(features)))
+        return _normalised(workers.run(lambda: model.probabilities(rows)))
+
+
+def _transduce(
+    table: Table, method: Method, workers: Workers, on_iteration: Callable[[State], None] | None
+) -> Transduction:
+    rows, given, blank = WekaRows(table.features), table.labelled, table.unlabelled
+    labelled = rows.subset(given, table.labels[given])
+    outcome = method.fit(labelled, rows.subset(blank), workers, on_iteration=on_iteration)
+    labels, iterations = table.labels.copy(), np.full(len(table.labels), PREDICTED)
+    iterations[given] = GIVEN
+    for number, iteration in enumerate(outcome.history, start=1):
+        labels[iteration.rows], iterations[iteration.rows] = iteration.labels, number
+    support = outcome.support
+    support[given] = np.eye(len(table.schema.classes))[labels[given]]
+    unsettled = np.flatnonzero((iterations == PREDICTED) | np.isnan(support[:, 0]))
+    final = _normalised(outcome.model.probabilities(rows.subset(unsettled)))
+    is_left = iterations[unsettled] == PREDICTED
+    labels[unsettled[is_left]] = final[is_left].argmax(axis=1)
+    support[unsettled] = np.where(np.isnan(support[unsettled]), final, support[unsettled])
+    return Transduction(labels, iterations, support, outcome)
+
+
+def _able_to_split(table: Table, method: Method) -> Method:
+    """Weka's trees and discretisation take values within about 1e-5 of each other as equal."""
+    values = table.features.values
+    spans = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0)
+    too_fine = np.flatnonzero((spans > 0) & (spans < FINEST_SPAN))
+    if not len(too_fine) or method.name == "supervised":
+        return method
+    name = table.schema.features[too_fine[0]].name
+    log.info("'%s' varies too little for Weka, so each learner rescales its columns.", name)
+    main, labeller, *members = map(
+        on_normalised_columns, (method.pool.main, method.co_labeller, *method.pool.members)
+    )
+    pool = replace(method.pool, main=main, members=tuple(members))
+    return replace(method, pool=pool, co_labeller=labeller)
+
+
+def _normalised(distributions: Floats) -> Floats:
+    known = np.nan_to_num(distributions)
+    known[known.sum(axis=1) == 0] = 1
+    return np.asarray(known / known.sum(axis=1, keepdims=True))
+
+
+def _warn_if_long(table: Table, method: Method, cores: int) -> None:
+    # Three members take most of the time, so more cores than that help little.
+    seconds = method.estimated_seconds(*table.features.values.shape) / min(cores, 3)
+    if seconds > LONG_RUN_SECONDS and method.uses_pool and len(table.unlabelled):
+        log.warning(
+            "With the paper's pool, %s on %s rows takes hours (roughly %s), because its support "
+            "vector machines grow with the square of the rows. The methods self-training and "
+            "co-labelling take minutes, and so does a pool without SMO or IBk.",
+            *(method.name, f"{len(table.labels):,}", f"{max(1, seconds / 3600):,.0f}"),
+        )

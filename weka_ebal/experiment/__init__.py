@@ -1,0 +1,1 @@
+"""Splits, metrics, the result store, and running folds."""

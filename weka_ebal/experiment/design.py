@@ -1,0 +1,122 @@
+"""A user's experiment: every method, pool, agreement and labelled share on every dataset."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from weka_ebal.data.files import dataset_name, read_table
+from weka_ebal.data.hints import Hints
+from weka_ebal.errors import InputError
+from weka_ebal.experiment import splits
+from weka_ebal.experiment.plan import Cell, Contestant, Dataset
+from weka_ebal.methods.method import Method
+from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.storage import sha256_of
+
+MAX_FOLDS_IN_ALL = 1_000_000
+
+
+@dataclass(frozen=True)
+class Design:
+    """How the datasets are split. None means the protocol's own value."""
+
+    protocol: str = "stated"
+    seed: int = DEFAULT_SEED
+    folds: int = 10
+    max_folds: int | None = None
+    repeats: int | None = None
+    labelled: tuple[float, ...] = (0.1,)
+    shuffles: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.protocol not in {"stated", "published"}:
+            raise InputError(f"'{self.protocol}' is not a protocol. Use stated or published.")
+        if self.protocol == "stated" and self.shuffles is not None:
+            raise InputError("--shuffles belongs to --protocol published. Use --seed instead.")
+        is_fixed = (self.folds, self.repeats or 1, self.labelled) == (10, 1, (0.1,))
+        if self.protocol == "published" and not is_fixed:
+            raise InputError(
+                "The published protocol is one run of 10 folds with a tenth labelled. "
+                "Use --protocol stated to change --folds, --repeats or --labelled."
+            )
+        if any(count is not None and count < 1 for count in (self.repeats, self.max_folds)):
+            raise InputError("--repeats and --max-folds must be at least 1.")
+
+    @property
+    def repeats_run(self) -> int:
+        is_single = self.protocol == "published" or self.max_folds is not None
+        return self.repeats or (1 if is_single else 10)
+
+    @property
+    def folds_run(self) -> int:
+        return min(self.folds, self.max_folds or self.folds)
+
+    def cells(self, datasets: Sequence[Dataset], methods: Mapping[str, Contestant]) -> list[Cell]:
+        names = [dataset.name for dataset in datasets]
+        if repeated := next((name for name in names if names.count(name) > 1), None):
+            raise InputError(f"Two datasets are both named {repeated}. Rename one of the files.")
+        shares = list(dict.fromkeys(self.labelled))
+        cells = [
+            Cell(
+                dataset,
+                _qualified(name, [f"labelled={share:g}"] * (len(shares) > 1)),
+                contestant,
+                self._protocol(share),
+                self.repeats_run,
+                self.folds_run,
+            )
+            for dataset, share, (name, contestant) in product(datasets, shares, methods.items())
+        ]
+        if len(cells) * self.repeats_run * self.folds_run > MAX_FOLDS_IN_ALL:
+            raise InputError(f"That is over {MAX_FOLDS_IN_ALL:,} folds. Lower --repeats.")
+        return cells
+
+    def shared(self) -> dict[str, Any]:
+        """What cells must have in common to stand in one table."""
+        return asdict(self) | {"repeats": self.repeats_run, "max_folds": self.folds_run}
+
+    def _protocol(self, share: float) -> splits.Protocol:
+        if self.protocol == "published":
+            return splits.Published(self.seed, 1 if self.shuffles is None else self.shuffles)
+        return splits.Stated(self.seed, self.folds, share)
+
+
+def read_datasets(files: Sequence[Path], hints: Hints) -> list[Dataset]:
+    return [Dataset(dataset_name(path), read_table(path, hints), sha256_of(path)) for path in files]
+
+
+def contestants(
+    names: Sequence[str],
+    pools: Sequence[str | Path],
+    agreements: Sequence[float],
+    **options: Any,
+) -> dict[str, Contestant]:
+    """Each method with each pool and agreement, named by what sets it apart from the others."""
+    stems = [Path(pool).stem for pool in pools]
+    if len(set(stems)) < len(stems):
+        raise InputError("Two pools have the same name. Rename one of the files.")
+    named: dict[str, Contestant] = {}
+    for name in names:
+        by_pool = {
+            stem: Method.named(name, pool, **options)
+            for stem, pool in zip(stems, pools, strict=True)
+        }
+        methods = by_pool or {"": Method.named(name, **options)}
+        first = next(iter(methods.values()))
+        if not first.uses_pool and len({method.pool.main for method in methods.values()}) == 1:
+            named[first.name] = first
+            continue
+        shares = list(dict.fromkeys(agreements)) if first.uses_pool else []
+        for stem, method in methods.items():
+            for share in shares or [method.pool.agreement]:
+                marks = [f"pool={stem}"] * (len(methods) > 1)
+                marks += [f"agreement={share:g}"] * (len(shares) > 1)
+                varied = replace(method, pool=replace(method.pool, agreement=share))
+                named[_qualified(method.name, marks)] = varied
+    return named
+
+
+def _qualified(name: str, marks: list[str]) -> str:
+    return name + "".join(f"[{mark}]" for mark in marks)

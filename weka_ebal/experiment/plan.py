@@ -1,0 +1,85 @@
+"""What an experiment consists of: cells (a method on a dataset), each made of folds."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from typing import Any, Protocol
+
+from weka_ebal.bridge import jvm
+from weka_ebal.bridge.rows import Subset
+from weka_ebal.experiment import splits
+from weka_ebal.methods.loop import Oracle, Outcome, Predictor
+from weka_ebal.methods.workers import Workers
+from weka_ebal.storage import sha256_of
+from weka_ebal.table import Table
+
+# Raise this when a change alters any method's results, so that stored ones are not reused.
+RESULTS_REVISION = 1
+
+
+class Contestant(Protocol):
+    def describe(self) -> dict[str, Any]: ...
+
+    def estimated_seconds(self, rows: int, columns: int) -> float: ...
+
+    def fit(
+        self, labelled: Subset, unlabelled: Subset, workers: Workers, oracle: Oracle
+    ) -> Outcome[Predictor]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    table: Table
+    file_sha256: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    dataset: Dataset
+    method: str
+    contestant: Contestant
+    protocol: splits.Protocol
+    repeats: int
+    folds_run: int
+    printed: dict[str, Any] | None = field(default=None)
+
+    @property
+    def estimated_fold_seconds(self) -> float:
+        rows, columns = self.dataset.table.features.values.shape
+        return self.contestant.estimated_seconds(rows - rows // self.protocol.folds, columns)
+
+    def entry(self) -> dict[str, Any]:
+        """The cell as the store keeps it. `key` covers all that decides its folds' results."""
+        table = self.dataset.table
+        splits.require_enough_rows(self.dataset.name, table, self.protocol)
+        decisive = {
+            "content_sha256": table.digest,
+            "protocol": asdict(self.protocol),
+            "options": self.contestant.describe(),
+            "runtime": runtime_identity(),
+        }
+        return {
+            "key": hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest(),
+            "dataset": self.dataset.name,
+            "method": self.method,
+            "repeats": self.repeats,
+            "folds_run": self.folds_run,
+            "rows": len(table.features),
+            "columns": len(table.schema.features),
+            "classes": len(table.schema.classes),
+            "file_sha256": self.dataset.file_sha256,
+            "printed": self.printed,
+            **decisive,
+        }
+
+
+@cache
+def runtime_identity() -> dict[str, Any]:
+    return {
+        "weka": jvm.weka_version(),
+        "java": jvm.java_major_version(),
+        "jars": [sha256_of(jar) for jar in jvm.loaded_jars()],
+        "revision": RESULTS_REVISION,
+    }

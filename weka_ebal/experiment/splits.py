@@ -1,0 +1,118 @@
+"""The two protocols: which rows are labelled, unlabelled and tested in each fold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from weka_ebal.bridge.ordering import RowOrders
+from weka_ebal.errors import InputError
+from weka_ebal.table import Bools, Ints, Table
+
+PUBLISHED_FOLDS = 10
+PUBLISHED_MIN_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Stated:
+    """Repeated stratified cross-validation, in which a stratified share keeps its labels."""
+
+    seed: int
+    folds: int = 10
+    labelled: float = 0.1
+    name: str = "stated"
+
+    def __post_init__(self) -> None:
+        if self.folds < 2:
+            raise InputError("Cross-validation needs at least 2 folds.")
+        if not 0 < self.labelled <= 1:
+            raise InputError(
+                f"A labelled share of {self.labelled:g} is not above 0 and up to 1. "
+                "Write 10% as 0.1."
+            )
+
+
+@dataclass(frozen=True)
+class Published:
+    """What the paper's code did, its slip in dealing the left-over rows included."""
+
+    seed: int
+    shuffles: int = 1
+    folds: int = PUBLISHED_FOLDS
+    labelled: float = 0.1
+    name: str = "published"
+
+
+Protocol = Stated | Published
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    labelled: Ints
+    unlabelled: Ints
+    test: Ints
+
+
+def require_enough_rows(name: str, table: Table, protocol: Protocol) -> None:
+    rows = len(table.labelled)
+    if isinstance(protocol, Published) and rows < PUBLISHED_MIN_ROWS:
+        raise InputError(
+            f"{name} has {rows} labelled rows, and the published protocol needs "
+            f"{PUBLISHED_MIN_ROWS}. Use --protocol stated."
+        )
+    if rows < protocol.folds:
+        raise InputError(
+            f"{name} has {rows} labelled rows, too few for {protocol.folds} folds. "
+            "Lower --folds or label more rows."
+        )
+
+
+class Splitter:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def split(self, protocol: Protocol, repeat: int, fold: int) -> Split:
+        if isinstance(protocol, Published):
+            labelled, hidden, test = self._published(protocol, fold)
+        else:
+            labelled, hidden, test = self._stated(protocol, repeat, fold)
+        # Rows that never had a label can be learned from, but not tested on.
+        return Split(labelled, np.append(hidden, self._table.unlabelled), test)
+
+    def _stated(self, protocol: Stated, repeat: int, fold: int) -> tuple[Ints, Ints, Ints]:
+        labels = self._table.labels
+        # NumPy promises never to change RandomState's stream.
+        seed = [protocol.seed % 2**32, repeat]
+        shuffled = np.random.RandomState(seed).permutation(self._table.labelled)
+        by_class = shuffled[np.argsort(labels[shuffled], kind="stable")]
+        is_test = np.arange(len(by_class)) % protocol.folds == fold
+        training = np.random.RandomState([*seed, fold]).permutation(by_class[~is_test])
+        keeps_label = stratified_share(labels[training], protocol.labelled)
+        return training[keeps_label], training[~keeps_label], by_class[is_test]
+
+    def _published(self, protocol: Published, fold: int) -> tuple[Ints, Ints, Ints]:
+        order = self._orders.shuffled(self._table.labelled, protocol.seed, protocol.shuffles)
+        size = len(order) // PUBLISHED_FOLDS
+        left_over = order[PUBLISHED_FOLDS * size - 1 : -1]  # One row too early, as published.
+        folds = [
+            np.append(order[block * size : (block + 1) * size], left_over[block : block + 1])
+            for block in range(PUBLISHED_FOLDS)
+        ]
+        test = folds.pop(fold)
+        return (*self._orders.first_stratum_and_rest(np.concatenate(folds), 10), test)
+
+    @cached_property
+    def _orders(self) -> RowOrders:
+        return RowOrders(self._table.labels, self._table.schema.target)
+
+
+def stratified_share(labels: Ints, share: float) -> Bools:
+    """Mark each class's first rows: its share by largest remainder, and at least one."""
+    counts = np.bincount(labels)
+    quotas = np.minimum(counts, np.maximum(1, np.floor(share * counts + 1e-9))).astype(np.intp)
+    short = max(0, round(share * len(labels)) - quotas.sum())
+    quotas[np.argsort(quotas - share * counts, kind="stable")[:short]] += 1
+    marked = np.zeros(len(labels), dtype=bool)
+    for label, quota in enumerate(quotas):
+        marked[np.flatnonzero(labels == label)[:quota]] = True
+    return marked

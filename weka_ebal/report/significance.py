@@ -1,0 +1,73 @@
+"""Whether methods differ over datasets, by the tests of Demšar (2006)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from weka_ebal.table import Floats
+
+ALPHA = 0.05
+# With fewer, Wilcoxon's test cannot reach 5%, and Friedman's approximation is poor.
+MIN_DATASETS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Significance:
+    ranks: Floats
+    statement: str
+    p_value: float | None = None
+    pairwise: Floats | None = None
+    critical_difference: float | None = None
+    # Runs of methods, best rank first, within which no pair differs.
+    groups: list[list[int]] = field(default_factory=list)
+
+
+def significance(scores: Floats) -> Significance:
+    """`scores` has a row per dataset and a column per method. Higher is better."""
+    datasets, methods = scores.shape
+    beaten = (scores[:, :, np.newaxis] < scores[:, np.newaxis, :]).sum(axis=2)
+    tied = (scores[:, :, np.newaxis] == scores[:, np.newaxis, :]).sum(axis=2)
+    ranks = (beaten + (tied + 1) / 2).sum(axis=0) / max(1, datasets)
+    if methods < 2:
+        return Significance(ranks, "No test: there is only one method.")
+    if datasets < MIN_DATASETS:
+        return Significance(
+            ranks,
+            f"No test: it needs {MIN_DATASETS} datasets that every method finished, not "
+            f"{datasets}. Folds cannot stand in for datasets, because they share their rows.",
+        )
+    if (tied == methods).all():
+        return Significance(ranks, "No test: the methods tie on every dataset.")
+    return _wilcoxon(scores, ranks) if methods == 2 else _friedman(scores, ranks)
+
+
+def _wilcoxon(scores: Floats, ranks: Floats) -> Significance:
+    from scipy.stats import wilcoxon
+
+    p_value = float(wilcoxon(np.round(scores[:, 0] - scores[:, 1], 10)).pvalue)
+    return Significance(ranks, _statement("Wilcoxon signed-rank", len(scores), p_value), p_value)
+
+
+def _friedman(scores: Floats, ranks: Floats) -> Significance:
+    from scikit_posthocs import posthoc_nemenyi_friedman
+    from scipy.stats import friedmanchisquare, studentized_range
+
+    datasets, methods = scores.shape
+    p_value = float(friedmanchisquare(*scores.T).pvalue)
+    pairwise = np.array(posthoc_nemenyi_friedman(scores), dtype=np.float64)
+    quantile = studentized_range.ppf(1 - ALPHA, methods, np.inf)
+    critical = float(quantile * np.sqrt(methods * (methods + 1) / (12 * datasets)))
+    order = np.argsort(ranks, kind="stable").tolist()
+    groups: list[list[int]] = []
+    for position, best in enumerate(order):
+        group = [other for other in order[position:] if pairwise[best, other] >= ALPHA]
+        if len(group) > 1 and not (groups and group[-1] == groups[-1][-1]):
+            groups.append(group)
+    statement = _statement("Friedman", datasets, p_value)
+    return Significance(ranks, statement, p_value, pairwise, critical, groups)
+
+
+def _statement(test: str, datasets: int, p_value: float) -> str:
+    finding = "The methods differ" if p_value < ALPHA else "No difference is shown"
+    shown = f"= {p_value:.6f}" if p_value >= 5e-7 else "< 0.000001"
+    return f"{finding} at the 5% level: {test} test over {datasets} datasets, p {shown}."

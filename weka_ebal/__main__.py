@@ -1,0 +1,4 @@
+from weka_ebal.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,165 @@
+"""Experiments from Python."""
+
+import logging
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from weka_ebal.data.files import data_files
+from weka_ebal.data.frames import AUTO, FrameCoding, blank_labels
+from weka_ebal.data.hints import Hints
+from weka_ebal.data.sheet import unique_names
+from weka_ebal.errors import InputError
+from weka_ebal.estimators.base import WekaEstimator, as_vector
+from weka_ebal.experiment.design import Design, contestants, read_datasets
+from weka_ebal.experiment.peers import Peer
+from weka_ebal.experiment.plan import Contestant, Dataset
+from weka_ebal.experiment.results import Results
+from weka_ebal.experiment.run import run_cells
+from weka_ebal.experiment.store import Store
+from weka_ebal.methods.names import DEFAULT_SEED, EXPERIMENT_METHODS, canonical
+from weka_ebal.report.writer import write_report
+from weka_ebal.table import Table
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class ExperimentResult:
+    """DataFrames with the columns of `folds.csv` and `summary.csv`."""
+
+    folds: pd.DataFrame
+    summary: pd.DataFrame
+
+
+def run_experiment(
+    data: Any,
+    methods: Any = EXPERIMENT_METHODS,
+    *,
+    out: str | Path | None = None,
+    protocol: str = "stated",
+    seed: int = DEFAULT_SEED,
+    folds: int = 10,
+    max_folds: int | None = None,
+    repeats: int | None = None,
+    labelled: float | Sequence[float] = 0.1,
+    shuffles: int | None = None,
+    pool: str | Path | Sequence[str | Path] = (),
+    agreement: float | Sequence[float] = (),
+    target: str | None = None,
+    unlabelled: Any = AUTO,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> ExperimentResult:
+    """Compare methods by cross-validation, as `weka-ebal experiment` does.
+
+    Parameters
+    ----------
+    data
+        Files or folders; or a DataFrame or an `(X, y)` pair; or a dict of those, by name.
+    methods
+        Method names, estimators of this package, or any scikit-learn-style semi-supervised
+        estimators. A dict gives them names.
+    out
+        Where to keep the result store and write the report. Stored folds are reused.
+    labelled, pool, agreement
+        One value, or several to compare.
+    target
+        The class column of files and DataFrames. The default is the last.
+    unlabelled
+        What marks an unlabelled row in DataFrames and arrays, as for the estimators.
+    """
+    design = Design(protocol, seed, folds, max_folds, repeats, tuple(_several(labelled)), shuffles)
+    named = _contestants(methods, _several(pool), _several(agreement), seed)
+    cells = design.cells(_datasets(data, target, unlabelled), named)
+    command = f"weka_ebal.run_experiment(..., {list(named)}), with {design}"
+    with (
+        tempfile.TemporaryDirectory() if out is None else nullcontext(out) as folder,
+        Store(Path(folder), create=True) as store,
+    ):
+        finished = run_cells(
+            cells, store, design=design.shared(), command=command, jobs=jobs, scheduler=scheduler
+        )
+        if out is not None:
+            write_report(store)
+    for cell in finished:
+        if cell.errors:
+            log.warning(
+                "%s, %s: %d folds failed. %s",
+                cell.dataset,
+                cell.method,
+                len(cell.errors),
+                cell.errors[0],
+            )
+    results = Results([command], finished)
+    return ExperimentResult(_frame(results.fold_rows()), _frame(results.summary_rows()))
+
+
+def _frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    frame = pd.DataFrame(rows)
+    empty = frame.columns[frame.isna().all()]
+    return frame.astype(dict.fromkeys(empty, float))
+
+
+def _several(value: Any) -> list[Any]:
+    is_one = isinstance(value, str) or not isinstance(value, Iterable) or hasattr(value, "fit")
+    return [value] if is_one else list(value)
+
+
+def _contestants(
+    methods: Any, pools: list[Any], agreements: list[float], seed: int
+) -> dict[str, Contestant]:
+    given = (
+        methods.items() if isinstance(methods, Mapping) else [(None, m) for m in _several(methods)]
+    )
+    named: list[tuple[str, Contestant]] = []
+    for name, method in given:
+        if isinstance(method, str):
+            variants = contestants([method], pools, agreements, seed=seed).items()
+            named += [
+                (key.replace(canonical(method), name, 1) if name else key, one)
+                for key, one in variants
+            ]
+        elif isinstance(method, WekaEstimator):
+            named.append((name or method.method().name, method.method()))
+        elif hasattr(method, "fit"):
+            named.append((name or type(method).__name__, Peer(method, seed)))
+        else:
+            raise InputError(f"{method!r} is neither the name of a method nor an estimator.")
+    return dict(
+        zip(unique_names([name for name, _ in named]), (one for _, one in named), strict=True)
+    )
+
+
+def _datasets(data: Any, target: str | None, unlabelled: Any) -> list[Dataset]:
+    if isinstance(data, Mapping):
+        return [
+            replace(dataset, name=str(name))
+            for name, one in data.items()
+            for dataset in _datasets(one, target, unlabelled)
+        ]
+    if isinstance(data, pd.DataFrame):
+        column = data.columns[-1] if target is None else target
+        if column not in data:
+            raise InputError(f"The DataFrame has no column '{column}'. Check `target`.")
+        data = data.drop(columns=column), data[column]
+    parts = _several(data)
+    if all(isinstance(part, str | Path) for part in parts):
+        return read_datasets(data_files(list(map(Path, parts))), Hints(target=target))
+    if not (isinstance(data, tuple) and len(data) == 2):
+        raise InputError(
+            "Give files, a DataFrame or an (X, y) pair; or several in a dict, by name."
+        )
+    return [Dataset("data", _table(*data, unlabelled))]
+
+
+def _table(X: Any, y: Any, unlabelled: Any) -> Table:
+    labels = as_vector(y)
+    rows = X if hasattr(X, "shape") else np.asarray(X)
+    return FrameCoding.learn(rows, labels, blank_labels(labels, unlabelled))[1]

@@ -1,0 +1,65 @@
+"""The `weka-ebal` command: arguments, progress and messages.
+
+Commands import what they need when they run, which keeps `--help` quick.
+"""
+
+import logging
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+import click
+
+from weka_ebal import __version__
+from weka_ebal.cli.experiments import experiment, replicate, report
+from weka_ebal.cli.files import diagnose, label, predict, suggest
+from weka_ebal.errors import WekaEbalError
+
+INTERRUPTED = 130
+
+
+@click.group(
+    commands=[label, predict, diagnose, suggest, experiment, replicate, report],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="weka-ebal")
+def cli() -> None:
+    """Semi-supervised labelling on real Weka classifiers."""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # `docker stop` and job schedulers send SIGTERM; a shell's background jobs ignore SIGINT.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    # Idle BLAS threads spin, and would take the cores from Weka.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    log = logging.getLogger("weka_ebal")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    status = _run(list(sys.argv[1:] if arguments is None else arguments))
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)  # An ordinary exit would wait for Java, or crash in a Weka call.
+
+
+def _run(arguments: list[str]) -> int:
+    command = shlex.join(["weka-ebal", *arguments])
+    try:
+        return int(cli.main(arguments, "weka-ebal", standalone_mode=False, obj=command) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+    except WekaEbalError as error:
+        click.echo(f"Error: {error}", err=True)
+        return error.exit_status
+    except MemoryError:
+        click.echo("Error: the machine ran out of memory. Use fewer rows or columns.", err=True)
+        return 1

@@ -1,0 +1,103 @@
+"""What the commands on a user's file say about it."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from weka_ebal.cli.progress import Progress, aligned
+from weka_ebal.labelling.label import PartlyLabelled
+from weka_ebal.labelling.predict import Prediction
+from weka_ebal.methods.coverage import Diagnosis
+from weka_ebal.methods.loop import State, Stop
+from weka_ebal.methods.transduction import GIVEN, PREDICTED, Transduction
+
+_STOPS: dict[str, str] = {
+    Stop.ALL_LABELLED: "no unlabelled row was left",
+    Stop.NO_CHANGE: "the pool agreed on no further row",
+    Stop.MAX_ITER: "it reached its limit of iterations",
+    Stop.SUPERVISED: "this method adopts no rows",
+}
+_LISTED = 8
+
+
+def reading(data: PartlyLabelled) -> str:
+    table = data.reading.table
+    lines = [
+        f"{data.sheet.source}: {len(table.labels):,} rows, of which {len(table.unlabelled):,} have "
+        f"no '{table.schema.target.name}'. Columns to learn from: {len(table.schema.features):,}."
+    ]
+    if left_out := [f"'{name}' ({why})" for name, why in data.reading.left_out.items()]:
+        lines.append(f"Carried through but not learned from: {_some(left_out)}.")
+    return "\n".join(lines)
+
+
+def iteration_reporter(progress: Progress, blanks: int) -> Callable[[State], None]:
+    def report(state: State) -> None:
+        done = blanks - len(state.unlabelled)
+        text = f"Iteration {len(state.history)}: {done:,} of {blanks:,} rows adopted"
+        progress.show(done, blanks, text)
+
+    return report
+
+
+def labelling(data: PartlyLabelled, result: Transduction) -> str:
+    classes, iterations = data.reading.table.schema.classes, result.iterations
+    sources = (iterations == GIVEN, iterations > 0, iterations == PREDICTED)
+    counts = np.array(
+        [np.bincount(result.labels[rows], minlength=len(classes)) for rows in sources]
+    )
+    rows = [[name, *(f"{n:,}" for n in row)] for name, row in zip(classes, counts.T, strict=True)]
+    lines = [aligned([["Class", "Given", "Adopted", "Predicted"], *rows])]
+    if history := result.outcome.history:
+        lines.append(f"Adopted per iteration: {', '.join(str(len(one.rows)) for one in history)}.")
+    lines.append(f"Stopped because {_STOPS[result.outcome.stop]}.")
+    lines += [
+        f"A member abstained: {reason}"
+        for reason in dict.fromkeys(result.outcome.abstentions.values())
+    ]
+    return "\n".join(lines)
+
+
+def prediction(result: Prediction, classes: Sequence[str]) -> str:
+    counts = np.bincount(result.written, minlength=len(classes))
+    rows = [[name, f"{count:,}"] for name, count in zip(classes, counts, strict=True)]
+    lines = [aligned([["Class", "Predicted"], *rows])]
+    if result.kept:
+        lines.append(
+            f"Kept {result.kept:,} given labels, of which the model agrees with "
+            f"{result.agreeing:,}. For its answer in every row, name a new column with --class."
+        )
+    if unseen := [f"{count:,} in '{name}'" for name, count in result.unseen.items()]:
+        lines.append(f"Values that training never saw were treated as missing: {_some(unseen)}.")
+    return "\n".join(lines)
+
+
+def diagnosis(data: PartlyLabelled, found: Diagnosis) -> str:
+    clustering = found.clustering
+    unknown = int(clustering.is_unknown.sum())
+    lines = [
+        f"{unknown:,} of {(clustering.sizes > 0).sum():,} clusters hold no label. They have "
+        f"{found.unknown_share:.1%} of the rows; labels placed at random would leave "
+        f"{found.chance_share:.1%} (p = {found.p_value:.3f})."
+    ]
+    for position in clustering.labelled + clustering.representatives(min(unknown, _LISTED)):
+        size = clustering.sizes[clustering.membership[position]]
+        lines.append(f"  {size:>6,} rows like {data.sheet.place_of(int(found.rows[position]))}")
+    if found.has_gaps:
+        verdict = (
+            "the labels miss part of the data, by more than chance explains. Label the rows that "
+            "weka-ebal suggest picks before you trust self-training there."
+        )
+    elif unknown:
+        verdict = (
+            "the labels cover the data as well as a random sample of their size. The clusters "
+            "without one are what chance leaves; weka-ebal suggest picks rows from them."
+        )
+    else:
+        verdict = "the labels cover the data: every cluster has one."
+    return "\n".join([*lines, f"Verdict: {verdict}"])
+
+
+def _some(items: list[str]) -> str:
+    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    return ", ".join(items[:_LISTED]) + more

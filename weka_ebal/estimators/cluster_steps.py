@@ -1,0 +1,130 @@
+"""The estimators that label the clusters without a label before self-training."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_ebal.data.frames import AUTO, FrameCoding, blank_labels
+from weka_ebal.errors import InputError
+from weka_ebal.estimators.base import WekaEstimator, as_vector
+from weka_ebal.estimators.self_labelling import SelfTrainingClassifier
+from weka_ebal.methods.coverage import suggest
+from weka_ebal.methods.method import Method
+from weka_ebal.methods.names import CO_LABELLER, DEFAULT_SEED, canonical
+from weka_ebal.table import Bools
+
+
+class _ClusterStepClassifier(WekaEstimator):
+    then: WekaEstimator | None
+    budget: int | None
+    clusters: int | None
+    random_state: int | None
+
+    def _following(self) -> Method:
+        method = (self.then or SelfTrainingClassifier()).method()
+        seed = DEFAULT_SEED if self.random_state is None else self.random_state
+        return replace(method, seed=seed, budget=self.budget, clusters=self.clusters)
+
+    def _jobs(self) -> int | None:
+        return self.then._jobs() if self.then else 1
+
+    def _preceded_by(self, step: str, **options: Any) -> Method:
+        method = self._following()
+        return replace(method, name=canonical(f"{step}+{method.name}"), **options)
+
+
+class CoLabellingClassifier(_ClusterStepClassifier):
+    """A second classifier labels one row of each cluster that has no label; then self-training.
+
+    Parameters
+    ----------
+    then : estimator of this package, optional
+        What follows. The default is `SelfTrainingClassifier()`.
+    labeller : str
+        A Weka command line.
+    budget, clusters : int, optional
+        How many rows to label, and how many clusters to form.
+    random_state : int, optional
+        Seeds the clustering.
+    """
+
+    def __init__(
+        self,
+        then: WekaEstimator | None = None,
+        *,
+        labeller: str = CO_LABELLER,
+        budget: int | None = None,
+        clusters: int | None = None,
+        random_state: int | None = None,
+        unlabelled: Any = AUTO,
+    ) -> None:
+        self.then = then
+        self.labeller = labeller
+        self.budget = budget
+        self.clusters = clusters
+        self.random_state = random_state
+        self.unlabelled = unlabelled
+
+    def method(self) -> Method:
+        return self._preceded_by("co-labelling", co_labeller=self.labeller)
+
+
+class ActiveLabellingClassifier(_ClusterStepClassifier):
+    """An oracle labels one row of each cluster that has no label; then self-training.
+
+    Parameters
+    ----------
+    oracle : callable
+        Takes positions of rows in X, best first, and returns their labels; None skips a row.
+        It may name classes that y lacks. Its answers count as given labels.
+    then, budget, clusters, random_state
+        As for `CoLabellingClassifier`.
+
+    Attributes
+    ----------
+    asked_ : ndarray
+        The positions that the oracle was asked about.
+    """
+
+    def __init__(
+        self,
+        oracle: Callable[[Any], Any] | None = None,
+        then: WekaEstimator | None = None,
+        *,
+        budget: int | None = None,
+        clusters: int | None = None,
+        random_state: int | None = None,
+        unlabelled: Any = AUTO,
+    ) -> None:
+        self.oracle = oracle
+        self.then = then
+        self.budget = budget
+        self.clusters = clusters
+        self.random_state = random_state
+        self.unlabelled = unlabelled
+
+    def method(self) -> Method:
+        return self._preceded_by("active-labelling")
+
+    def _fitted_method(self) -> Method:
+        return self._following()  # The oracle is asked first, since it may add classes.
+
+    def _known_labels(self, X: Any, y: NDArray[Any]) -> tuple[NDArray[Any], Bools]:
+        is_blank = blank_labels(y, self.unlabelled)
+        self.asked_ = np.empty(0, dtype=np.intp)
+        if not is_blank.any():
+            return y, is_blank
+        if self.oracle is None:
+            raise InputError("Give an oracle: a function from row positions to their labels.")
+        method, (_, table) = self.method(), FrameCoding.learn(X, y, is_blank, least_classes=1)
+        self.asked_ = suggest(table, method.budget, method.seed, method.clusters)
+        answers = as_vector(list(self.oracle(self.asked_.copy()))) if len(self.asked_) else y[:0]
+        if len(answers) != len(self.asked_):
+            raise InputError(f"The oracle gave {len(answers)} labels for {len(self.asked_)} rows.")
+        known = y.astype(object)
+        known[is_blank] = None
+        known[self.asked_] = answers
+        return known, blank_labels(known, None)

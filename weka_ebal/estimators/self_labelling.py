@@ -1,0 +1,132 @@
+"""The estimators of the EbAL paper's methods."""
+
+from typing import Any
+
+from weka_ebal.data.frames import AUTO
+from weka_ebal.errors import InputError
+from weka_ebal.estimators.base import WekaEstimator
+from weka_ebal.methods.method import Method
+from weka_ebal.methods.pool import PAPER_MAIN, PoolChoice, chosen_pool
+
+
+class WekaClassifier(WekaEstimator):
+    """Any Weka classifier, trained on the labelled rows alone.
+
+    Parameters
+    ----------
+    command : str
+        A Weka command line, as Weka's Explorer copies it.
+
+    Examples
+    --------
+    >>> model = WekaClassifier("weka.classifiers.lazy.IBk -K 1")
+    >>> model.fit([[0], [1], [8], [9]], ["low", "low", "high", "high"]).predict([[7]]).tolist()
+    ['high']
+    """
+
+    def __init__(self, command: str = PAPER_MAIN, *, unlabelled: Any = AUTO) -> None:
+        self.command = command
+        self.unlabelled = unlabelled
+
+    def method(self) -> Method:
+        return Method.named("supervised", chosen_pool("paper", main=self.command))
+
+
+class SelfTrainingClassifier(WekaEstimator):
+    """Standard self-training: each iteration adopts the most confident tenth of the rows.
+
+    Parameters
+    ----------
+    main : str
+        A Weka command line.
+    """
+
+    def __init__(self, main: str = PAPER_MAIN, *, unlabelled: Any = AUTO) -> None:
+        self.main = main
+        self.unlabelled = unlabelled
+
+    def method(self) -> Method:
+        return Method.named("self-training", chosen_pool("paper", main=self.main))
+
+
+class EbALClassifier(WekaEstimator):
+    """Ensemble-based automatic labelling: adopt the rows on which a pool agrees.
+
+    Parameters
+    ----------
+    version : {1, 2}
+        Whether the main classifier (1) or the pool's vote (2) labels a selected row.
+    pool : str, path or list of str
+        "paper", "fast", a pool file, or Weka command lines.
+    agreement : float, optional
+        The share of the pool that must agree, in place of the pool's own.
+    main : str, optional
+        The main classifier, in place of the pool's own.
+    count_all_votes : bool
+        Have every member vote on every row, so that `label_distributions_` holds vote shares
+        rather than the final model's probabilities. Slower, with the same labels.
+    n_jobs : int, optional
+        Cores to use; all by default. It never changes the result.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [2], [3], [1.5], [7], [8], [9], [10], [8.5]]
+    >>> y = ["low"] * 4 + [None] + ["high"] * 4 + [None]
+    >>> EbALClassifier().fit(X, y).transduction_[[4, 9]].tolist()
+    ['low', 'high']
+    """
+
+    def __init__(
+        self,
+        version: int = 2,
+        *,
+        pool: PoolChoice = "paper",
+        agreement: float | None = None,
+        main: str | None = None,
+        count_all_votes: bool = False,
+        unlabelled: Any = AUTO,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.version = version
+        self.pool = pool
+        self.agreement = agreement
+        self.main = main
+        self.count_all_votes = count_all_votes
+        self.unlabelled = unlabelled
+        self.n_jobs = n_jobs
+
+    def method(self) -> Method:
+        if self.version not in (1, 2):
+            raise InputError(f"EbAL has the versions 1 and 2, not {self.version!r}.")
+        pool = chosen_pool(self.pool, self.agreement, self.main)
+        return Method.named(f"ebal-v{self.version}", pool, count_all_votes=self.count_all_votes)
+
+
+class FlexConClassifier(WekaEstimator):
+    """FlexCon-C: self-training with a confidence threshold that moves.
+
+    Parameters
+    ----------
+    variant : {"c1s", "c1v", "c2"}
+    main : str
+        A Weka command line.
+    stratified : bool
+        Adopt rows in the class proportions of the given labels.
+    """
+
+    def __init__(
+        self,
+        variant: str = "c1s",
+        *,
+        main: str = PAPER_MAIN,
+        stratified: bool = False,
+        unlabelled: Any = AUTO,
+    ) -> None:
+        self.variant = variant
+        self.main = main
+        self.stratified = stratified
+        self.unlabelled = unlabelled
+
+    def method(self) -> Method:
+        pool = chosen_pool("paper", main=self.main)
+        return Method.named(f"flexcon-{self.variant}", pool, stratified=self.stratified)

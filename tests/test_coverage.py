@@ -35,10 +35,10 @@ def test_chance_is_what_the_formula_gives():
     assert not found.has_gaps
 
 
-def test_suggestions_are_the_centres_of_unknown_clusters_largest_first():
+def test_representatives_are_the_centres_of_unknown_clusters_largest_first():
     table = hidden_after(generated(2, rows=400), 30)
-    found, rows = diagnose(table), suggest(table, None)
-    clustering = found.clustering
+    clustering = diagnose(table).clustering
+    rows = 30 + clustering.representatives()
     clusters = clustering.membership[rows]
     assert sorted(clusters) == np.flatnonzero(clustering.is_unknown).tolist()
     assert (np.diff(clustering.sizes[clusters]) <= 0).all()
@@ -47,6 +47,18 @@ def test_suggestions_are_the_centres_of_unknown_clusters_largest_first():
         distances = np.linalg.norm(members - members.mean(axis=0), axis=1)
         own = np.linalg.norm(clustering.points[row] - members.mean(axis=0))
         assert own == pytest.approx(distances.min(), abs=1e-5)
+
+
+def test_suggestions_are_the_most_doubtful_rows_of_the_same_clusters():
+    table = hidden_after(generated(2, rows=400), 30)
+    clustering, rows = diagnose(table).clustering, suggest(table, None)
+    membership = clustering.membership[30:]
+    assert membership[rows - 30].tolist() == membership[clustering.representatives()].tolist()
+    labelled, unlabelled = subsets(table, 30)
+    ranked = np.sort(learner(CO_LABELLER).train(labelled).probabilities(unlabelled))
+    margins = ranked[:, -1] - ranked[:, -2]
+    for row in rows - 30:
+        assert margins[row] == pytest.approx(margins[membership == membership[row]].min())
 
 
 @pytest.mark.parametrize("budget", [1, 25, 90, 500])
@@ -95,7 +107,7 @@ def test_co_labelling_adopts_the_forests_labels_then_the_next_method(workers):
     labelled, unlabelled = subsets(table, 25)
     outcome = Method.named("co-labelling+ebal-v2").fit(labelled, unlabelled, workers)
     rows, labels = history(outcome)[0]
-    assert rows == suggest(hidden_after(table, 25), None).tolist()
+    assert rows == (25 + diagnose(hidden_after(table, 25)).clustering.representatives()).tolist()
     forest = learner(CO_LABELLER).train(labelled)
     assert (
         labels == forest.probabilities(labelled.rows.subset(np.array(rows))).argmax(axis=1).tolist()

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -173,3 +174,26 @@ print(weka_ebal.WekaClassifier().fit([[0], [1], [2], [3]], [0, 0, 1, 1]).predict
 def test_settings_cannot_change_once_java_runs():
     with pytest.raises(RuntimeError, match="cannot restart"):
         jvm.configure(heap="77m")
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
+@pytest.mark.parametrize("source", ["--jar", "--packages"])
+def test_a_classifier_may_come_from_a_jar_or_a_weka_package(source):
+    code = "package weka.classifiers.lazy; public class Mine extends IBk {}"
+    compiler = ["javac", "-cp", jvm.loaded_jars()[0], "-d", "classes"]
+    subprocess.run([*compiler, saved("Mine.java", code)], check=True)
+    package = Path("home/packages/mine")
+    package.mkdir(parents=True)
+    jar = Path(shutil.make_archive("mine", "zip", "classes")).rename(package / "mine.jar")
+    saved(
+        package / "Description.props",
+        "PackageName=mine\nVersion=1.0.0\nDepends=weka (>=3.8.0)\nPackageURL=file:///mine.zip",
+    )
+    pool = saved("pool.toml", "members = ['J48']\nmain = 'weka.classifiers.lazy.Mine'")
+    label = ("label", PARTLY_LABELLED, "-o", "out.csv", "--pool", pool, "--model", "mine.model")
+    home = {"WEKA_HOME": Path("home").absolute()}
+    assert "--packages or --jar" in in_new_process(*label, status=2, **home).err
+    options = [source, jar] if source == "--jar" else [source]
+    in_new_process(*label, *options, **home)
+    in_new_process("predict", "mine.model", PARTLY_LABELLED, "-o", "new.csv", *options, **home)
+    assert {row["class"] for row in records("new.csv")} == {"class_0", "class_1", "class_2"}

@@ -55,6 +55,8 @@ VARIANTS = {
     "empty columns": ([["", *row, "", ""] for row in people()], {}),
     "repeated header": ([HEADER, *ROWS[:9], HEADER, *ROWS[9:]], {}),
     "footer": ([*people(), ["Total", "9", *[""] * 5], [], ["Source: our survey"]], {}),
+    "units": ([HEADER, ["", "cm", "-", "(date)", "", "", ""], *ROWS], {}),
+    "full stops": (changed(2, lambda text: text + ".", slice(0, None, 9)), {}),
     "no header": (ROWS, {}),
     "blank left off": ([row if row[-1] else row[:-1] for row in people()], {}),
     "decimal commas": (changed(1, lambda text: text.replace(".", ",")), {"delimiter": ";"}),

@@ -27,6 +27,8 @@ _LIBRARIES = (
 )
 _GET_JAVA = 'install Java 11 or later, or run pip install ".[jre]" in this project\'s folder'
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Java:
@@ -42,6 +44,10 @@ def find_java() -> Java:
     for library in _candidates():
         java = Java(library, _major_version(library))
         if java.major is None or java.major >= oldest:
+            if too_old:
+                log.warning(
+                    "Using Java %s, since Java 8 needs pip install jpype1==1.5.2.", java.major
+                )
             return java
         too_old = too_old or java
     if too_old:

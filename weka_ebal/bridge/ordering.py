@@ -19,7 +19,7 @@ class RowOrders:
     def shuffled(self, rows: Ints, seed: int, times: int) -> Ints:
         instances = self._instances(rows)
         for _ in range(times):
-            instances.randomize(java_class("java.util.Random")(seed))
+            instances.randomize(java_class("java.util.Random")(seed % 2**48))  # All that it uses.
         return _row_numbers(instances)
 
     def first_stratum_and_rest(self, rows: Ints, strata: int) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from weka_ebal.bridge.jvm import JavaObject, java_class, java_errors, java_list
 from weka_ebal.errors import JavaError
-from weka_ebal.table import UNLABELLED, Attribute, Features, Floats, Ints, Schema
+from weka_ebal.table import UNLABELLED, Attribute, Features, Floats, Ints, Schema, Table
 
 
 def weka_header(schema: Schema) -> JavaObject:
@@ -42,8 +42,11 @@ class WekaRows:
     def __init__(self, features: Features) -> None:
         self.features = features
         self.schema = features.schema
-        self._header = weka_header(self.schema)
         self._sent: dict[tuple[int, bool], NDArray[np.object_]] = {}
+
+    @cached_property
+    def _header(self) -> JavaObject:
+        return weka_header(self.schema)
 
     def subset(self, indices: Ints, labels: Ints | None = None) -> "Subset":
         return Subset(
@@ -111,3 +114,8 @@ class Subset:
     def instances(self, *, sparse: bool = False) -> JavaObject:
         """A new `Instances` each time, because some learners change the one they are given."""
         return self.rows.instances(self.indices, self.labels, sparse=sparse)
+
+
+def labelled_and_blank(table: Table) -> tuple[Subset, Subset]:
+    rows, given = WekaRows(table.features), table.labelled
+    return rows.subset(given, table.labels[given]), rows.subset(table.unlabelled)

@@ -188,7 +188,7 @@ def diagnose(
     "--budget",
     type=click.IntRange(min=1),
     metavar="N",
-    help="How many rows.  [default: one for each cluster without a label]",
+    help="How many rows.  [default: as many as clusters lack a label]",
 )
 @answers_option
 @clusters_option

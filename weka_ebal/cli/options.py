@@ -87,7 +87,7 @@ def java_options(default_weka: str | None = None) -> Callable[[Command], Command
 
 seed_option = click.option(
     "--seed",
-    type=click.IntRange(-(2**63), 2**63 - 1),
+    type=int,
     metavar="N",
     default=DEFAULT_SEED,
     help=f"Seed of every random choice.  [default: {DEFAULT_SEED}]",

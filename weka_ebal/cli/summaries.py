@@ -80,7 +80,7 @@ def diagnosis(data: PartlyLabelled, found: Diagnosis) -> str:
         f"{found.unknown_share:.1%} of the rows; labels placed at random would leave "
         f"{found.chance_share:.1%} (p = {found.p_value:.3f})."
     ]
-    for position in clustering.labelled + clustering.representatives(min(unknown, _LISTED)):
+    for position in clustering.labelled + clustering.representatives()[:_LISTED]:
         size = clustering.sizes[clustering.membership[position]]
         lines.append(f"  {size:>6,} rows like {data.sheet.place_of(int(found.rows[position]))}")
     if found.has_gaps:
@@ -91,7 +91,7 @@ def diagnosis(data: PartlyLabelled, found: Diagnosis) -> str:
     elif unknown:
         verdict = (
             "the labels cover the data as well as a random sample of their size. The clusters "
-            "without one are what chance leaves; weka-ebal suggest picks rows from them."
+            "without one are what chance leaves; for more labels, run weka-ebal suggest."
         )
     else:
         verdict = "the labels cover the data: every cluster has one."

@@ -134,7 +134,8 @@ def category_key(text: str) -> str:
             if "." in plain and "e" not in plain.lower()
             else plain
         )
-    return tidied(text) if len(text.strip()) == 1 else folded(text)
+    word = tidied(text).rstrip(".") or text
+    return word if len(word) == 1 else word.casefold()
 
 
 def distinct_categories(texts: Sequence[str | None]) -> tuple[str, ...]:

@@ -147,7 +147,7 @@ def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
     distinct = set(sample)
     passing = set(filter(test, distinct))
     share = sum(text in passing for text in sample) / len(sample)
-    return share == 1 or (share > 0.7 and len(passing) > 10)
+    return share > 0.97 or (share > 0.7 and len(passing) > 10)
 
 
 def _read_column(cells: Cells, column: Column, kind: str) -> tuple[Attribute, Floats]:

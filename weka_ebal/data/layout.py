@@ -13,6 +13,7 @@ from weka_ebal.table import require_within_limit
 
 Rows = Sequence[Sequence[str]]
 _SAMPLE = 200
+_UNIT = re.compile(r"-|\(.*\)|\[.*\]")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?")
 
 
@@ -55,6 +56,8 @@ def find_layout(rows: Rows, lines: Sequence[int], source: str, header_line: int 
     body = [i for i in used if i >= first and (header is None or rows[i] != rows[header])]
     if len(titles) > 2:
         body = [index for index in body if not _is_note(rows[index])]
+    if header is not None and _is_units([rows[index] for index in body[:_SAMPLE]]):
+        body.pop(0)
     if body and _TOTAL.fullmatch(folded(next(filter(str.strip, rows[body[-1]])))):
         body.pop()
     if not body:
@@ -99,6 +102,28 @@ def _is_note(row: Sequence[str]) -> bool:
     return is_prose and _filled(row) == 1
 
 
+def _is_units(body: Rows) -> bool:
+    """Whether the first row has only dashes, brackets, and words above columns of numbers."""
+    filled = [(i, cell.strip()) for i, cell in enumerate(body[0]) if cell.strip()] if body else []
+    words = [(index, cell) for index, cell in filled if not _UNIT.fullmatch(cell)]
+    return (
+        bool(filled)
+        and not any(looks_numeric(cell) for _, cell in filled)
+        and all(
+            cell.casefold() not in {"?", "na", "nan"} and _is_numeric(_column(body[1:], index))
+            for index, cell in words
+        )
+    )
+
+
+def _column(rows: Rows, index: int) -> list[str]:
+    return [row[index] for row in rows if index < len(row) and row[index].strip(" ?")]
+
+
+def _is_numeric(column: list[str]) -> bool:
+    return 2 * sum(map(looks_numeric, column)) > len(column)
+
+
 def _is_data(row: Sequence[str], below: Rows) -> bool:
     """Whether the first row is like those under it, so that the file has no header."""
     counters = [int(cell) for cell in row if cell.strip().isdecimal()]
@@ -107,10 +132,8 @@ def _is_data(row: Sequence[str], below: Rows) -> bool:
     )
     fits = []
     for index, cell in enumerate(row):
-        column = [
-            other[index] for other in below if index < len(other) and other[index].strip(" ?")
-        ]
-        is_numeric = 2 * sum(map(looks_numeric, column)) > len(column)
+        column = _column(below, index)
+        is_numeric = _is_numeric(column)
         if cell.strip(" ?"):
             if is_numeric and not looks_numeric(cell):
                 return False

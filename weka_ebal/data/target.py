@@ -34,7 +34,7 @@ def read_target(
     if len(only := set(labels.tolist()) - {UNLABELLED}) == 1 < least_classes:
         raise InputError(
             f"{where} has only one class, '{classes[only.pop()]}'. Label a few rows of every "
-            "other class too."
+            f"other class too. {_OTHER_COLUMN}"
         )
     return Attribute(column.name, classes), labels
 

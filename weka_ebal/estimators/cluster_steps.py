@@ -73,7 +73,7 @@ class CoLabellingClassifier(_ClusterStepClassifier):
 
 
 class ActiveLabellingClassifier(_ClusterStepClassifier):
-    """An oracle labels one row of each cluster that has no label; then self-training.
+    """An oracle labels the most doubtful row of each cluster without a label; then self-training.
 
     Parameters
     ----------

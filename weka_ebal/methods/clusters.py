@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from weka_ebal.bridge.rows import Subset
 from weka_ebal.data.matrix import NumericCoder
-from weka_ebal.table import Bools, Floats, Ints, Schema
+from weka_ebal.table import Bools, Floats, Ints
 
 Points = NDArray[np.float32]
 MAX_CLUSTERS = 2000
@@ -23,22 +24,22 @@ def default_cluster_count(rows: int, inputs: int, labelled: int, classes: int, b
 
 
 class Clustering:
-    """Clusters `values`, whose first rows have `labels` and whose others have none."""
+    """Clusters L and U together. Its points are L's rows, then U's."""
 
     def __init__(
         self,
-        schema: Schema,
-        values: Floats,
-        labels: Ints,
+        labelled: Subset,
+        unlabelled: Subset,
         seed: int,
         count: int | None = None,
-        budget: int = 0,
+        budget: int | None = None,
     ) -> None:
         from sklearn.cluster import KMeans
         from sklearn.exceptions import ConvergenceWarning
         from threadpoolctl import threadpool_limits
 
-        self._coder = NumericCoder(schema, values)
+        values, labels = np.vstack([labelled.values, unlabelled.values]), labelled.labels
+        self._coder = NumericCoder(labelled.schema, values)
         coded = self._coder(values)
         self._lowest, self._span = coded.min(axis=0), np.ptp(coded, axis=0)
         self.points = self._scaled(coded)
@@ -47,7 +48,7 @@ class Clustering:
             self.points[: len(labels)][labels == one].mean(axis=0) for one in np.unique(labels)
         ]
         count = count or default_cluster_count(
-            len(coded), coded.shape[1], len(labels), len(means), budget
+            len(coded), coded.shape[1], len(labels), len(means), budget or 0
         )
         centres = _spread_from(means, self.points, count, np.random.RandomState(seed % 2**32))
         # Threads would add up the centres in an order that varies from run to run.
@@ -66,22 +67,22 @@ class Clustering:
     def cluster_of(self, values: Floats) -> Ints:
         return np.asarray(self._k_means.predict(self._scaled(self._coder(values))), dtype=np.intp)
 
-    def representatives(self, budget: int | None = None) -> Ints:
-        """The rows to label, best first, as positions among the unlabelled ones.
+    def representatives(self) -> Ints:
+        """Each unknown cluster's most central row, the largest first, as positions in U."""
+        return self.ranking(np.zeros(len(self.points) - self.labelled))[: self.is_unknown.sum()]
 
-        Each unknown cluster gives its most central row, the largest first. A budget that reaches
-        further goes to whichever cluster has the most rows for each label.
-        """
+    def ranking(self, preference: Floats) -> Ints:
+        """All of U: a row of each unknown cluster, the largest first, and then each time a row of
+        the cluster with the most rows per label. A cluster gives its preferred rows first, and of
+        those the most central."""
         offsets = self.points - self._k_means.cluster_centers_[self.membership]
         off_centre = np.einsum("ij,ij->i", offsets, offsets)[self.labelled :]
-        clusters = self.membership[self.labelled :]
-        order = np.lexsort((off_centre, clusters))
-        clusters = clusters[order]
+        order = np.lexsort((off_centre, -preference, self.membership[self.labelled :]))
+        clusters = self.membership[self.labelled :][order]
         earlier_picks = np.arange(len(order)) - np.searchsorted(clusters, clusters)
         labels_by_then = self.label_counts[clusters] + earlier_picks
         rows_per_label = self.sizes[clusters] / np.maximum(1, labels_by_then)
-        ranking = order[np.lexsort((-rows_per_label, labels_by_then > 0))]
-        return ranking[: self.is_unknown.sum() if budget is None else budget]
+        return order[np.lexsort((-rows_per_label, labels_by_then > 0))]
 
     def _scaled(self, coded: Floats) -> Points:
         scaled = (coded - self._lowest) / np.where(self._span > 0, self._span, 1)

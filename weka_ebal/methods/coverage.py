@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from weka_ebal.bridge.rows import labelled_and_blank
 from weka_ebal.errors import InputError
 from weka_ebal.methods.clusters import Clustering
 from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.methods.steps import questions
+from weka_ebal.methods.workers import Workers
 from weka_ebal.table import Ints, Table
 
 TRIALS = 999
@@ -41,7 +44,7 @@ class Diagnosis:
 
 
 def diagnose(table: Table, seed: int = DEFAULT_SEED, clusters: int | None = None) -> Diagnosis:
-    clustering = _clustering(table, seed, clusters, budget=0)
+    clustering = Clustering(*labelled_and_blank(table), seed, clusters)
     sizes, random = clustering.sizes, np.random.default_rng(seed % 2**32)
     placements = random.multivariate_hypergeometric(sizes, clustering.labelled, TRIALS)
     by_chance, found = (placements == 0) @ sizes, sizes[clustering.is_unknown].sum()
@@ -57,12 +60,9 @@ def diagnose(table: Table, seed: int = DEFAULT_SEED, clusters: int | None = None
 def suggest(
     table: Table, budget: int | None, seed: int = DEFAULT_SEED, clusters: int | None = None
 ) -> Ints:
-    """Rows of the table, best first. Without a budget, one for each cluster that has no label."""
+    """Rows of the table, best first. Without a budget, as many as clusters lack a label."""
     if not len(table.unlabelled):
         raise InputError("Every row has a label already, so there is none to suggest.")
-    return table.unlabelled[_clustering(table, seed, clusters, budget or 0).representatives(budget)]
-
-
-def _clustering(table: Table, seed: int, clusters: int | None, budget: int) -> Clustering:
-    values = table.features.values[np.append(table.labelled, table.unlabelled)]
-    return Clustering(table.schema, values, table.labels[table.labelled], seed, clusters, budget)
+    with Workers(1) as workers:
+        chosen = workers.run(lambda: questions(*labelled_and_blank(table), seed, clusters, budget))
+    return table.unlabelled[chosen]

@@ -1,60 +1,73 @@
 """Piroonsup and Sinthupinyo's step before self-training: label the clusters that have no label."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
+from weka_ebal.bridge.learner import learner
 from weka_ebal.bridge.model import most_probable
+from weka_ebal.bridge.rows import Subset
 from weka_ebal.errors import InputError
 from weka_ebal.methods.clusters import Clustering
 from weka_ebal.methods.loop import Batch, Rule, State, Stop
+from weka_ebal.methods.names import CO_LABELLER
 from weka_ebal.table import UNLABELLED, Ints
 
 
-class ClusterStep(Rule):
-    """One iteration, which adopts the representatives of the unknown clusters."""
+def questions(
+    labelled: Subset, unlabelled: Subset, seed: int, clusters: int | None, budget: int | None
+) -> Ints:
+    """The positions in U that a person should label, best first.
 
-    def __init__(
-        self, state: State, *, seed: int, clusters: int | None, budget: int | None
-    ) -> None:
-        super().__init__(state)
-        self._seed, self._clusters, self._budget = seed, clusters, budget
-        self._is_done = False
+    Each cluster without a label gives the row about which a forest is least sure.
+    """
+    clustering = Clustering(labelled, unlabelled, seed, clusters, budget)
+    doubt = np.ones(len(unlabelled))
+    if np.count_nonzero(labelled.class_counts) > 1:
+        probabilities = learner(CO_LABELLER).train(labelled).probabilities(unlabelled)
+        runner_up, best = np.sort(probabilities, axis=1)[:, -2:].T
+        doubt -= best - runner_up
+    return clustering.ranking(doubt)[: budget or clustering.is_unknown.sum()]
+
+
+@dataclass(eq=False)
+class ClusterStep(Rule):
+    """A single iteration."""
+
+    state: State
+    seed: int
+    clusters: int | None
+    budget: int | None
 
     def select(self) -> Batch | Stop:
-        if self._is_done:
+        if self.state.history:
             return Stop.NO_CHANGE
-        self._is_done = True
-        labelled, unlabelled = self.state.labelled, self.state.unlabelled
-        values = np.vstack([labelled.values, unlabelled.values])
-        clustering = Clustering(
-            labelled.schema, values, labelled.labels, self._seed, self._clusters, self._budget or 0
-        )
-        positions = clustering.representatives(self._budget)
-        labels = self.label(positions)
+        positions, labels = self.choose(self.state.labelled, self.state.unlabelled)
         return Batch(positions[labels != UNLABELLED], labels[labels != UNLABELLED])
 
-    def label(self, positions: Ints) -> Ints:
+    def choose(self, labelled: Subset, unlabelled: Subset) -> tuple[Ints, Ints]:
         raise NotImplementedError
 
 
 class ActiveLabelling(ClusterStep):
-    def label(self, positions: Ints) -> Ints:
+    def choose(self, labelled: Subset, unlabelled: Subset) -> tuple[Ints, Ints]:
         if self.state.oracle is None:
             raise InputError(
                 "active-labelling needs someone to ask. Write the questions with weka-ebal "
                 "suggest, and give the filled-in file to weka-ebal label --answers."
             )
-        return self.state.oracle(self.state.unlabelled.indices[positions])
+        positions = questions(labelled, unlabelled, self.seed, self.clusters, self.budget)
+        return positions, self.state.oracle(unlabelled.indices[positions])
 
 
+@dataclass(eq=False)
 class CoLabelling(ClusterStep):
-    def __init__(self, state: State, *, labeller: str, **options: Any) -> None:
-        super().__init__(state, **options)
-        self._labeller = labeller
+    labeller: str
 
-    def label(self, positions: Ints) -> Ints:
-        model = self.state.train(self._labeller, self.state.labelled)
-        probabilities = model.probabilities(self.state.unlabelled[positions])
+    def choose(self, labelled: Subset, unlabelled: Subset) -> tuple[Ints, Ints]:
+        clustering = Clustering(labelled, unlabelled, self.seed, self.clusters, self.budget)
+        positions = clustering.representatives()[: self.budget]
+        model = self.state.train(self.labeller, labelled)
+        probabilities = model.probabilities(unlabelled[positions])
         self.state.note_support(probabilities, positions)
-        return most_probable(probabilities)
+        return positions, most_probable(probabilities)

@@ -8,7 +8,7 @@ import numpy as np
 
 from weka_ebal.bridge.learner import on_normalised_columns
 from weka_ebal.bridge.model import Model
-from weka_ebal.bridge.rows import WekaRows
+from weka_ebal.bridge.rows import WekaRows, labelled_and_blank
 from weka_ebal.methods.loop import Outcome, State
 from weka_ebal.methods.method import Method
 from weka_ebal.methods.workers import Workers
@@ -66,9 +66,9 @@ def predict_probabilities(model: Model, features: Features) -> Floats:
 def _transduce(
     table: Table, method: Method, workers: Workers, on_iteration: Callable[[State], None] | None
 ) -> Transduction:
-    rows, given, blank = WekaRows(table.features), table.labelled, table.unlabelled
-    labelled = rows.subset(given, table.labels[given])
-    outcome = method.fit(labelled, rows.subset(blank), workers, on_iteration=on_iteration)
+    labelled, blank = labelled_and_blank(table)
+    outcome = method.fit(labelled, blank, workers, on_iteration=on_iteration)
+    given = labelled.indices
     labels, iterations = table.labels.copy(), np.full(len(table.labels), PREDICTED)
     iterations[given] = GIVEN
     for number, iteration in enumerate(outcome.history, start=1):
@@ -76,7 +76,7 @@ def _transduce(
     support = outcome.support
     support[given] = np.eye(len(table.schema.classes))[labels[given]]
     unsettled = np.flatnonzero((iterations == PREDICTED) | np.isnan(support[:, 0]))
-    final = _normalised(outcome.model.probabilities(rows.subset(unsettled)))
+    final = _normalised(outcome.model.probabilities(blank.rows.subset(unsettled)))
     is_left = iterations[unsettled] == PREDICTED
     labels[unsettled[is_left]] = final[is_left].argmax(axis=1)
     support[unsettled] = np.where(np.isnan(support[unsettled]), final, support[unsettled])

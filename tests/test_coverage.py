@@ -2,7 +2,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import IRIS, generated, hidden_after, history, records, save_arff, save_csv, subsets
+from support import (
+    IRIS,
+    generated,
+    hidden_after,
+    history,
+    records,
+    save_arff,
+    save_csv,
+    saved,
+    subsets,
+)
 
 from weka_ebal.bridge.learner import learner
 from weka_ebal.data.files import read_table
@@ -79,19 +89,10 @@ def test_answers_come_back_to_label_and_may_add_a_class(ebal, suffix):
     for row in asked[:-1]:
         row["kind"] = f"k{(int(row['source_row']) - 1) // 100}"
     save_csv([list(asked[0]), *(row.values() for row in reversed(asked))], "ask.csv", delimiter=";")
-    ebal(
-        "label",
-        data,
-        "--answers",
-        "ask.csv",
-        "-o",
-        "out.csv",
-        "--details",
-        "--method",
-        "self-training",
-    )
+    pool = saved("pool.toml", "members = ['IBk']")
+    ebal("label", data, "--answers", "ask.csv", "-o", "out.csv", "--details", "--pool", pool)
     labelled = records("out.csv")
-    assert np.mean([row["kind"] == "k2" for row in labelled[200:]]) > 0.8
+    assert np.mean([row["kind"] == "k2" for row in labelled[200:]]) > 0.95
     assert sum(row["label_source"] == "given" for row in labelled) == 27
     assert "would be lost" in ebal("suggest", data, "-o", "ask.csv", status=2).err
 

@@ -155,7 +155,7 @@ def test_any_text_survives_csv_to_arff(ebal, notes):
 
 
 @pytest.mark.parametrize(
-    "classes", [("0", "1"), ("-1", "1"), ("01", "02"), ("0.5", "1.0"), ("a", "A")]
+    "classes", [("0", "1"), ("-1", "1"), ("01", "02"), ("0.5", "1.0"), ("+", "-")]
 )
 def test_numbers_and_codes_are_classes(ebal, classes):
     rows = [[x, classes[x > 50] if x % 4 else "?"] for x in (*range(0, 30, 3), *range(70, 99, 3))]
@@ -232,6 +232,7 @@ ARFF = "@relation r\n@attribute x numeric\n@attribute y {a,b}\n@data\n"
         ("in.csv", "x,y\n1,0.31\n2,4.2\n3,7.75\n4,\n", "looks numeric"),
         ("in.arff", ARFF.replace("{a,b}", "numeric") + "1,2\n", "is numeric"),
         ("in.csv", "x,y\n1,a\n2,b\n3,NA\n", "--blank 'NA'"),
+        ("in.csv", "x,y\n1,Y\n2,n\n3,y\n", "both 'Y' and 'y'"),
         ("in.csv", "", "is empty"),
         ("in.csv", "x,y\n", "no rows"),
         ("in.arff", ARFF, "no rows"),

@@ -217,3 +217,15 @@ def test_experiments_read_tables_and_test_only_labelled_rows(ebal):
     assert all(
         float(row["accuracy"]) % 10 == 0 for row in records("out/folds.csv")
     )  # Ten test rows.
+
+
+def test_letters_in_two_cases_are_one_category_unless_they_are_said_to_be_codes():
+    data = saved("in.csv", "sex,y\nm,a\nM,A\nf,a\nm,A\n")
+    assert read_table(data, Hints(nominal=("y",))).schema.features[0].values == ("f", "m")
+    codes = read_table(data, Hints(nominal=("y", "sex"))).schema
+    assert (codes.features[0].values, codes.classes) == (("M", "f", "m"), ("A", "a"))
+
+
+def test_rows_that_only_resemble_notes_or_totals_are_data():
+    data = saved("in.csv", "kind,x,y\ntotal,1,a\npart one,,\npart one,2,b\ntotal,3,\n")
+    assert read_table(data).labels.tolist() == [0, -1, 1, -1]

@@ -14,7 +14,7 @@ import pandas as pd
 from weka_ebal.data.files import data_files
 from weka_ebal.data.frames import AUTO, FrameCoding, blank_labels
 from weka_ebal.data.hints import Hints
-from weka_ebal.data.sheet import unique_names
+from weka_ebal.data.text import unique_names
 from weka_ebal.errors import InputError
 from weka_ebal.estimators.base import WekaEstimator, as_vector
 from weka_ebal.experiment.design import Design, contestants, read_datasets

@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +105,7 @@ def wrapper_jars() -> list[Path]:
     return sorted(map(Path, jars))
 
 
+@cache
 def weka_jar(choice: str) -> Path:
     if choice == PAPER_WEKA:
         from weka_ebal.bridge.paper_jar import paper_jar

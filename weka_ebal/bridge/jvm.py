@@ -1,7 +1,6 @@
-"""The process's one JVM: started on first use, quietly."""
+"""The process's one JVM, started on first use: its classes, its facts and its errors."""
 
 import os
-import signal
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,26 +11,14 @@ from typing import Any
 import jpype
 
 from weka_ebal import __version__
-from weka_ebal.bridge.installation import Java, find_java, weka_jar, wrapper_jars, wrapper_jvm
+from weka_ebal.bridge.installation import weka_jar
+from weka_ebal.bridge.launch import launch
 from weka_ebal.bridge.settings import JavaSettings
 from weka_ebal.errors import HeapError, JavaError, WekaEbalError
-from weka_ebal.locations import cache_folder
 
 JavaObject = Any
 
-# The optimising compiler shares the cores with Weka, so it is kept to the hottest methods.
-_TUNING = (
-    "-XX:Tier3DelayOn=1",
-    "-XX:Tier3DelayOff=0",
-    "-XX:Tier4InvocationThreshold=50000",
-    "-XX:Tier4MinInvocationThreshold=6000",
-    "-XX:Tier4CompileThreshold=150000",
-    "-XX:Tier4BackEdgeThreshold=400000",
-    "-XX:+UseTransparentHugePages",
-    "-XX:-UsePerfData",
-)
-# In fits times squared bytes, since SMO is quadratic: one fit of 40 kB, or ten of 12 kB.
-_SHORT_JOB = 1.6e9
+_SHORT_JOB_SECONDS = 5
 
 _lock = threading.RLock()
 _settings: JavaSettings | None = None  # Those of the running JVM.
@@ -71,13 +58,13 @@ def configure(
         settings.export()
 
 
-def expect_work(files: Sequence[Path], fits: int) -> None:
-    """Tell a JVM that has not started that these fits are all it will do.
+def expect_seconds(seconds: float) -> None:
+    """Tell a JVM that has not started how much work it will ever do.
 
-    For a few seconds of work, optimising compilation costs more than it saves.
+    For a few seconds of it, optimising compilation costs more than it saves.
     """
     global _is_short_job
-    _is_short_job = fits * sum(file.stat().st_size ** 2 for file in files) < _SHORT_JOB
+    _is_short_job = seconds < _SHORT_JOB_SECONDS
 
 
 def is_running() -> bool:
@@ -100,74 +87,9 @@ def start() -> None:
     with _lock:
         if not is_running():  # The program may have started it through the wrapper.
             settings = current_settings()
-            _launch(settings)
+            launch(settings, is_short_job=_is_short_job)
             _settings = settings
         _owner = os.getpid()
-
-
-def _launch(settings: JavaSettings) -> None:
-    java = find_java()
-    support = [jar for jar in wrapper_jars() if jar.name != "weka.jar"]
-    class_path = [weka_jar(settings.weka), *support, *settings.jars]
-    try:
-        with _keeping_signal_handlers():
-            jpype.startJVM(
-                str(java.library),
-                *_flags(java, settings),
-                classpath=[str(jar) for jar in class_path],
-                convertStrings=True,  # As the wrapper expects.
-                interrupt=False,
-            )
-    except (OSError, RuntimeError) as error:
-        raise JavaError(
-            f"Java at {java.library} did not start: {error}. "
-            "Point JAVA_HOME at a Java built for this processor, or lower --heap."
-        ) from error
-    silence = jpype.JClass("java.io.PrintStream")(os.devnull)
-    jpype.JClass("java.lang.System").setOut(silence)
-    jpype.JClass("java.lang.System").setErr(silence)
-    wrapper_jvm().started = True
-    if settings.packages:
-        jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, True, False)
-    if threading.current_thread() is not threading.main_thread():
-        release_thread()  # Java waits for its first thread at exit; it reattaches as a daemon.
-
-
-def _flags(java: Java, settings: JavaSettings) -> list[str]:
-    heap, cores = settings.heap_megabytes, os.cpu_count() or 1
-    flags = [
-        "-XX:+IgnoreUnrecognizedVMOptions",
-        "-XX:-PrintWarnings",
-        "-Xrs",  # Leave Ctrl-C and SIGTERM to Python.
-        f"-Xmx{heap}m" if heap else "-XX:MaxRAMPercentage=60.0",
-        *_TUNING,
-        "-XX:+UseSerialGC" if cores <= 4 else "-XX:+UseParallelGC",
-        "-Djava.awt.headless=true",
-        "-Duser.timezone=UTC",
-    ]
-    if heap is None or heap >= 1024:
-        flags += [f"-Xmn{64 * min(cores, 4)}m"]
-    if _is_short_job:
-        flags += ["-XX:TieredStopAtLevel=1"]
-    if java.major != 8:
-        flags += ["--add-opens=java.base/java.lang=ALL-UNNAMED"]
-    if java.major is None or java.major >= 22:
-        flags += ["--enable-native-access=ALL-UNNAMED"]
-    if not settings.packages:
-        # Weka then neither creates ~/wekafiles nor reads settings there that change results.
-        flags += ["-Dweka.packageManager.loadPackages=false", f"-DWEKA_HOME={cache_folder()}"]
-    return flags
-
-
-@contextmanager
-def _keeping_signal_handlers() -> Iterator[None]:
-    """JPype installs handlers of its own, under which Ctrl-C skips `finally` blocks."""
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    yield
-    if threading.current_thread() is threading.main_thread():
-        for number, handler in handlers.items():
-            if handler is not None:
-                signal.signal(number, handler)
 
 
 def java_class(name: str) -> JavaObject:

@@ -3,6 +3,8 @@
 Commands import what they need when they run, which keeps `--help` quick.
 """
 
+import gc
+import io
 import logging
 import os
 import shlex
@@ -37,6 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         signal.signal(number, signal.default_int_handler)
     # Idle BLAS threads spin, and would take the cores from Weka.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    gc.set_threshold(100_000)  # A table is millions of objects, and none of them is garbage.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("weka_ebal")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
@@ -60,6 +65,9 @@ def _run(arguments: list[str]) -> int:
     except WekaEbalError as error:
         click.echo(f"Error: {error}", err=True)
         return error.exit_status
+    except OSError as error:  # Such as a library's temporary file on a full disk.
+        click.echo(f"Error: {error}. Check free disk space and access rights.", err=True)
+        return 1
     except MemoryError:
         click.echo("Error: the machine ran out of memory. Use fewer rows or columns.", err=True)
         return 1

@@ -130,7 +130,7 @@ def experiment(
         report_failures,
         run_and_report,
     )
-    from weka_ebal.data.files import data_files
+    from weka_ebal.data.files import data_files, rough_shape
     from weka_ebal.experiment.design import Design, contestants, read_datasets
     from weka_ebal.storage import require_writable_folder
 
@@ -139,9 +139,11 @@ def experiment(
     named = contestants(_method_names(methods), pools, agreements, seed=design.seed, **settings)
     require_writable_folder(out)
     files = data_files(data)
-    jvm.expect_work(
-        files, len(named) * len(design.labelled) * design.repeats_run * design.folds_run
-    )
+    fits = len(design.labelled) * design.repeats_run * design.folds_run
+    guesses = [
+        one.estimated_seconds(*rough_shape([file])) for one in named.values() for file in files
+    ]
+    jvm.expect_seconds(fits * sum(guesses))
     cells = design.cells(read_datasets(files, hints), named)
     results = run_and_report(
         cells,
@@ -166,7 +168,9 @@ def experiment(
     "--data-dir", type=FOLDER, metavar="DIR", help="The authors' files.  [default: download them]"
 )
 @click.option("--quick", is_flag=True, help="Only the small datasets: a few minutes.")
-@click.option("--all", "everything", is_flag=True, help="Also Adult's two EbAL cells: days.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Also Adult's two EbAL cells, the costliest."
+)
 @scheduler_option
 @java_options(default_weka=PAPER_WEKA)
 @click.pass_obj

@@ -76,7 +76,7 @@ def label(
     """Fill in the missing labels of an ARFF, CSV, TSV or xlsx file."""
     from weka_ebal.bridge import jvm
     from weka_ebal.cli import summaries
-    from weka_ebal.data.files import format_of
+    from weka_ebal.data.files import format_of, rough_shape
     from weka_ebal.labelling.label import PartlyLabelled
     from weka_ebal.labelling.saved_model import SavedModel
     from weka_ebal.methods.method import Method
@@ -94,7 +94,7 @@ def label(
         count_all_votes=details,
         **settings,
     )
-    jvm.expect_work(inputs, fits=1)
+    jvm.expect_seconds(method.estimated_seconds(*rough_shape(inputs)))
     data = PartlyLabelled.open(source, hints, unlabelled, answers)
     say(summaries.reading(data))
     with Progress() as progress:

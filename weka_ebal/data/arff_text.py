@@ -7,7 +7,8 @@ from itertools import islice
 from pathlib import Path
 
 from weka_ebal.bridge.arff import ParsedArff, parse_arff
-from weka_ebal.data.sheet import Column, Edit, Sheet, Texts, decoded
+from weka_ebal.data.sheet import Column, Edit, Sheet, Texts
+from weka_ebal.data.text import decoded
 
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|[{}]|%.*|[^\x00-\x20,{}%'"]+""")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")

@@ -8,7 +8,8 @@ import numpy as np
 
 from weka_ebal.data import dates, numbers
 from weka_ebal.data.hints import Hints
-from weka_ebal.data.sheet import Column, Sheet, Texts, folded, tidied
+from weka_ebal.data.sheet import Column, Sheet, Texts
+from weka_ebal.data.text import folded, tidied
 from weka_ebal.errors import InputError
 from weka_ebal.table import Floats
 
@@ -127,22 +128,24 @@ class Cells:
 
 
 def category_key(text: str) -> str:
-    """Equal for spellings of one category. Single letters keep their case: a and A are codes."""
-    if numbers.PLAIN_NUMBER.fullmatch(plain := text.removeprefix("+").replace(",", ".")):
-        return (
-            plain.rstrip("0").removesuffix(".")
-            if "." in plain and "e" not in plain.lower()
-            else plain
-        )
-    word = tidied(text).rstrip(".") or text
-    return word if len(word) == 1 else word.casefold()
+    """Equal for the spellings of one category."""
+    plain = text.removeprefix("+").replace(",", ".")
+    if not numbers.PLAIN_NUMBER.fullmatch(plain):
+        return folded(text).rstrip(".") or text
+    has_decimals = "." in plain and "e" not in plain.lower()
+    return plain.rstrip("0").removesuffix(".") if has_decimals else plain
 
 
-def distinct_categories(texts: Sequence[str | None]) -> tuple[str, ...]:
-    """Each in its commonest spelling, in an order that depends on neither spelling nor rows."""
+def distinct_categories(
+    texts: Sequence[str | None], *, letter_codes: bool = False
+) -> tuple[str, ...]:
+    """Each in its commonest spelling, in an order that depends on neither spelling nor rows.
+
+    With `letter_codes`, single letters such as a and A are different categories.
+    """
     spellings: dict[str, list[str]] = defaultdict(list)
     for text, _ in Counter(filter(None, texts)).most_common():
-        spellings[category_key(text)].append(text)
+        spellings[text if letter_codes and len(text) == 1 else category_key(text)].append(text)
 
     def rank(key: str) -> tuple[float, str]:
         return float(key) if numbers.PLAIN_NUMBER.fullmatch(key) else np.inf, key

@@ -104,17 +104,20 @@ def read_sheet(
         if index == target:
             continue
         kind = stated.get(index) or _kind(cells, column)
-        if kind in {"numeric", "date", "nominal"}:
-            feature, values = _read_column(cells, column, kind)
-            is_vouched = index in stated or (trust_declarations and column.kind == kind)
-            reason = None if is_vouched or kind == "date" else _why_useless(column, feature, values)
-            if reason is None:
-                features.append(feature)
-                columns.append(values)
-                date_columns += [column.name] * (kind == "date")
-                continue
-            kind = reason
-        left_out[column.name] = kind
+        if kind not in {"numeric", "date", "nominal"}:
+            left_out[column.name] = kind
+            continue
+        feature, values = _read_column(cells, column, kind, is_stated=index in stated)
+        is_vouched = (
+            index in stated or kind == "date" or (trust_declarations and column.kind == kind)
+        )
+        if not is_vouched and (reason := _why_useless(column, feature, values)):
+            left_out[column.name] = reason
+            continue
+        features.append(feature)
+        columns.append(values)
+        if kind == "date":
+            date_columns.append(column.name)
     if not features:
         reasons = "; ".join(f"'{name}' is {why}" for name, why in left_out.items())
         raise InputError(
@@ -150,13 +153,15 @@ def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
     return share > 0.97 or (share > 0.7 and len(passing) > 10)
 
 
-def _read_column(cells: Cells, column: Column, kind: str) -> tuple[Attribute, Floats]:
+def _read_column(
+    cells: Cells, column: Column, kind: str, *, is_stated: bool
+) -> tuple[Attribute, Floats]:
     if kind != "nominal":
         return Attribute(column.name), (cells.dates if kind == "date" else cells.numbers)(column)
     if column.kind == "nominal" and column.numbers is not None and not cells.hints.blank:
         return Attribute(column.name, column.values), column.numbers
     texts = cells.categories(column)
-    values = column.values or distinct_categories(texts)
+    values = column.values or distinct_categories(texts, letter_codes=is_stated)
     return Attribute(column.name, values), category_codes(texts, values)
 
 

@@ -24,7 +24,7 @@ def _declared(cells: Cells, column: Column, *, is_nominal: bool) -> Column:
         return numeric
     present = cells.texts(column)
     texts = [text if kept else None for text, kept in zip(column.texts, present, strict=True)]
-    values = distinct_categories(present)
+    values = distinct_categories(present, letter_codes=True)
     if is_nominal:  # One class must not become several because of how it was typed.
         texts = [
             None if c != c else values[int(c)] for c in category_codes(present, values).tolist()

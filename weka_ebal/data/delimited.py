@@ -11,7 +11,8 @@ from itertools import islice
 import numpy as np
 
 from weka_ebal.data.layout import Layout, find_layout
-from weka_ebal.data.sheet import Column, Edit, Sheet, decoded
+from weka_ebal.data.sheet import Column, Edit, Sheet
+from weka_ebal.data.text import decoded
 from weka_ebal.errors import InputError
 
 SEPARATORS = {"csv": ",", "tsv": "\t"}

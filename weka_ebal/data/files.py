@@ -1,6 +1,7 @@
 """Reads and writes a file in the format that its name asks for."""
 
 import gzip
+import logging
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,6 +20,8 @@ MAX_BYTES = 1 << 30
 _FORMATS = {".arff": "arff", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
 _ALSO_TEXT = {".tab": "tsv", ".txt": "csv", ".data": "csv"}
 
+log = logging.getLogger(__name__)
+
 
 def format_of(path: Path) -> str:
     suffix = _unzipped(path).suffix.lower()
@@ -32,6 +35,12 @@ def format_of(path: Path) -> str:
 
 def dataset_name(path: Path) -> str:
     return _unzipped(path).stem
+
+
+def rough_shape(paths: Sequence[Path]) -> tuple[int, int]:
+    """Rows and columns that would fill these files: a guess for before Java can read them."""
+    packed = [path for path in paths if format_of(path) == "xlsx" or _unzipped(path) != path]
+    return sum(path.stat().st_size * (5 if path in packed else 1) for path in paths) // 50, 10
 
 
 def data_files(paths: Sequence[Path]) -> list[Path]:
@@ -53,6 +62,8 @@ def _data_files_in(folder: Path) -> list[Path]:
         if _unzipped(file).suffix.lower() in _FORMATS and not file.name.startswith((".", "~$"))
     ]
     arff = [file for file in files if format_of(file) == "arff"]
+    if arff and (tables := [file.name for file in files if file not in arff]):
+        log.info("In %s only the ARFF files are read. To add %s, name it.", folder, tables[0])
     return arff or files
 
 

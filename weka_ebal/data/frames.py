@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from weka_ebal.data.sheet import unique_names
 from weka_ebal.data.target import require_few_classes
+from weka_ebal.data.text import unique_names
 from weka_ebal.errors import InputError
 from weka_ebal.table import (
     UNLABELLED,

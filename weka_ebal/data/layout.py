@@ -7,7 +7,8 @@ from functools import partial
 from itertools import islice, pairwise
 
 from weka_ebal.data.numbers import looks_numeric
-from weka_ebal.data.sheet import Column, Texts, folded, tidied, unique_names
+from weka_ebal.data.sheet import Column, Texts
+from weka_ebal.data.text import folded, tidied, unique_names
 from weka_ebal.errors import InputError
 from weka_ebal.table import require_within_limit
 
@@ -54,12 +55,7 @@ def find_layout(rows: Rows, lines: Sequence[int], source: str, header_line: int 
         raise InputError(f"{source} has nothing on line {header_line}. Check --header.")
     titles = [] if header is None else [tidied(name) for name in rows[header]]
     body = [i for i in used if i >= first and (header is None or rows[i] != rows[header])]
-    if len(titles) > 2:
-        body = [index for index in body if not _is_note(rows[index])]
-    if header is not None and _is_units([rows[index] for index in body[:_SAMPLE]]):
-        body.pop(0)
-    if body and _TOTAL.fullmatch(folded(next(filter(str.strip, rows[body[-1]])))):
-        body.pop()
+    body = _without_trimmings(rows, body, has_header=header is not None)
     if not body:
         raise InputError(f"{source} has no rows under its header. Check that it is whole.")
     width = max(len(titles), *(len(rows[index]) for index in body))
@@ -96,10 +92,23 @@ def _is_comment(row: Sequence[str], width: int) -> bool:
     return row[0].startswith("#") and _filled(row) < width
 
 
-def _is_note(row: Sequence[str]) -> bool:
-    """A remark on a line of its own."""
-    is_prose = row[0].startswith("#") or (" " in row[0].strip() and not looks_numeric(row[0]))
-    return is_prose and _filled(row) == 1
+def _without_trimmings(rows: Rows, body: list[int], *, has_header: bool) -> list[int]:
+    """Less comments, a row of units at the top, and notes and totals at the bottom."""
+    body = [i for i in body if not (rows[i][0].startswith("#") and _filled(rows[i]) == 1)]
+    if has_header and _is_units([rows[index] for index in body[:_SAMPLE]]):
+        body.pop(0)
+    while len(body) > 1 and _is_footer(rows[body[-1]], [rows[i] for i in body[:-1][:_SAMPLE]]):
+        body.pop()
+    return body
+
+
+def _is_footer(row: Sequence[str], above: Rows) -> bool:
+    position, text = next((i, cell) for i, cell in enumerate(row) if cell.strip())
+    is_note = _filled(row) == 1 and " " in text.strip() and not looks_numeric(text)
+    if not is_note and not _TOTAL.fullmatch(folded(text)):
+        return False
+    is_sparse_table = is_note and all(_filled(other) <= 2 for other in above)
+    return not is_sparse_table and text not in _column(above, position)
 
 
 def _is_units(body: Rows) -> bool:

@@ -22,7 +22,7 @@ def read_target(
     if column.kind in {"numeric", "date", "relational"} and not is_nominal:
         raise _not_classes(where, column, f"is {column.kind}")
     texts = cells.texts(column)
-    classes = column.values or distinct_categories(texts)
+    classes = column.values or distinct_categories(texts, letter_codes=True)
     codes = category_codes(texts, classes)
     labels = np.nan_to_num(codes, nan=UNLABELLED).astype(np.intp)
     labelled = int((labels != UNLABELLED).sum())
@@ -48,18 +48,22 @@ def require_few_classes(count: int, where: str) -> None:
 
 
 def _require_classes(where: str, column: Column, classes: tuple[str, ...], labelled: int) -> None:
-    if marker := next((one for one in classes if one.casefold() in MISSING_ANYWHERE | {"-"}), None):
+    markers = MISSING_ANYWHERE if "+" in classes else MISSING_ANYWHERE | {"-"}
+    if marker := next((one for one in classes if one.casefold() in markers), None):
         raise InputError(
             f"{where} holds '{marker}', which may be a class or a blank. Give --blank '{marker}' "
             f"if it is a blank, or --nominal '{column.name}' if it is a class."
         )
+    if twin := next((one for one in classes if one.isupper() and one.lower() in classes), None):
+        raise InputError(
+            f"{where} holds both '{twin}' and '{twin.lower()}'. Spell them alike if they are one "
+            f"class, or give --nominal '{column.name}' if they are two."
+        )
     rarely_repeats = len(classes) > labelled / 2
     if classes and all(map(numbers.looks_numeric, classes)):
         has_fractions = any(re.search(r"[.,]\d*[1-9]", value) for value in classes)
-        is_measured = (
-            rarely_repeats or len(classes) > 20
-            if has_fractions
-            else rarely_repeats and len(classes) > 10
+        is_measured = (rarely_repeats and len(classes) > 10) or (
+            has_fractions and (rarely_repeats or len(classes) > 20)
         )
         if is_measured or len(classes) > 200:
             raise _not_classes(where, column, "looks numeric")

@@ -16,7 +16,8 @@ from openpyxl.utils.exceptions import IllegalCharacterError
 
 from weka_ebal.data.layout import Layout, find_layout
 from weka_ebal.data.numbers import PLAIN_NUMBER
-from weka_ebal.data.sheet import Column, Edit, Sheet, folded
+from weka_ebal.data.sheet import Column, Edit, Sheet
+from weka_ebal.data.text import folded
 from weka_ebal.errors import InputError
 
 MAX_UNPACKED_BYTES = 1 << 30
@@ -42,7 +43,7 @@ class _WorkbookFile:
                 _set(page.cell(row + 1, position), _native(cell_text))
         for any_page in self.book.worksheets:
             for cell in any_page._cells.values():  # Unlike iter_rows, this adds no empty cells.
-                if isinstance(cell.value, float):
+                if isinstance(cell.value, float) and float(f"{cell.value:.16g}") != cell.value:
                     _set(cell, cell.value)
         return _saved(self.book)
 

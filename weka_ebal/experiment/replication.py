@@ -1,6 +1,7 @@
 """The paper's Tables III and V as cells to compute, each with its printed values."""
 
 import csv
+import logging
 import platform
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -21,6 +22,8 @@ QUICK_MAX_CELLS = 20_000  # Rows times columns; with the row limit, a few minute
 QUICK_MAX_ROWS = 1000
 # It was printed from another program and protocol.
 NOT_COMPARABLE = "flexcon-c1s"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,17 @@ def chosen_cells(
         (dataset, method)
         for dataset in sorted(datasets, key=lambda dataset: (dataset.rows, dataset.columns))
         for method in methods
-        if everything or not is_costly(dataset, method)
+        if everything or not _is_costly(dataset, method)
     ]
+    costly = "Adult's EbAL cells cost more than all the rest, so they run only with --all."
     if not chosen:
-        raise InputError("Adult's EbAL cells take days, so they run only with --all.")
+        raise InputError(costly)
+    if len(chosen) < len(datasets) * len(methods):
+        log.info(costly)
     return chosen
 
 
-def is_costly(dataset: PaperDataset, method: Method) -> bool:
+def _is_costly(dataset: PaperDataset, method: Method) -> bool:
     return dataset.name == "Adult" and method.uses_pool
 
 

@@ -1,5 +1,6 @@
 """Runs the folds that a store lacks, here or on a cluster."""
 
+import time
 from collections import Counter
 from collections.abc import Generator
 from concurrent.futures import Future
@@ -103,20 +104,25 @@ class _Forecast:
     def __init__(self, missing: list[Job], cores: int) -> None:
         self.left = Counter(job.cell for job in missing)
         self._cores = cores
+        self._started = time.monotonic()
         self._guess = {cell: cell.estimated_fold_seconds for cell in self.left}
-        self._measured: dict[Cell, list[float]] = {}
+        self._planned = self.left.copy()
+        self._worked: dict[Cell, float] = {}
         self._seconds = self._guessed_seconds = 30.0  # Keeps the first folds from swaying it.
 
     def learn(self, cell: Cell, seconds: float) -> None:
         self.left[cell] -= 1
-        self._measured.setdefault(cell, []).append(seconds)
+        self._worked[cell] = self._worked.get(cell, 0) + seconds
         self._seconds += seconds
         self._guessed_seconds += self._guess[cell]
 
     def seconds_left(self) -> float:
-        return sum(n * self._fold_seconds(cell) for cell, n in self.left.items() if n) / self._cores
+        # A cluster's size shows only in how fast the work comes back.
+        worked = sum(self._worked.values())
+        cores = max(self._cores, worked / (time.monotonic() - self._started + 1))
+        return sum(n * self._fold_seconds(cell) for cell, n in self.left.items() if n) / cores
 
     def _fold_seconds(self, cell: Cell) -> float:
-        if measured := self._measured.get(cell):
-            return sum(measured) / len(measured)
+        if cell in self._worked:
+            return self._worked[cell] / (self._planned[cell] - self.left[cell])
         return self._guess[cell] * self._seconds / self._guessed_seconds

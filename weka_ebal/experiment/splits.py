@@ -1,11 +1,12 @@
 """The two protocols: which rows are labelled, unlabelled and tested in each fold."""
 
+import threading
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from weka_ebal.bridge.ordering import RowOrders
+from weka_ebal.bridge.ordering import RowOrder
 from weka_ebal.errors import InputError
 from weka_ebal.table import Bools, Ints, Table
 
@@ -70,6 +71,8 @@ def require_enough_rows(name: str, table: Table, protocol: Protocol) -> None:
 class Splitter:
     def __init__(self, table: Table) -> None:
         self._table = table
+        self._orders: dict[Published, RowOrder] = {}
+        self._shuffling = threading.Lock()
 
     def split(self, protocol: Protocol, repeat: int, fold: int) -> Split:
         if isinstance(protocol, Published):
@@ -91,19 +94,19 @@ class Splitter:
         return training[keeps_label], training[~keeps_label], by_class[is_test]
 
     def _published(self, protocol: Published, fold: int) -> tuple[Ints, Ints, Ints]:
-        order = self._orders.shuffled(self._table.labelled, protocol.seed, protocol.shuffles)
-        size = len(order) // PUBLISHED_FOLDS
-        left_over = order[PUBLISHED_FOLDS * size - 1 : -1]  # One row too early, as published.
+        rows = self._table.labelled
+        with self._shuffling:
+            if protocol not in self._orders:
+                labels, times = self._table.labels[rows], protocol.shuffles
+                self._orders[protocol] = RowOrder.shuffled(rows, labels, protocol.seed, times)
+        order, size = self._orders[protocol], len(rows) // PUBLISHED_FOLDS
+        left_over = range(PUBLISHED_FOLDS * size - 1, len(rows) - 1)  # One early, as published.
         folds = [
-            np.append(order[block * size : (block + 1) * size], left_over[block : block + 1])
+            [range(block * size, (block + 1) * size), left_over[block : block + 1]]
             for block in range(PUBLISHED_FOLDS)
         ]
-        test = folds.pop(fold)
-        return (*self._orders.first_stratum_and_rest(np.concatenate(folds), 10), test)
-
-    @cached_property
-    def _orders(self) -> RowOrders:
-        return RowOrders(self._table.labels, self._table.schema.target)
+        test = order.joined(folds.pop(fold)).rows
+        return (*order.joined(chain(*folds)).first_stratum_and_rest(10), test)
 
 
 def stratified_share(labels: Ints, share: float) -> Bools:

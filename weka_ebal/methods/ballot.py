@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,11 +28,13 @@ class Voter:
     was_needed: bool = False
 
 
-def voters_of(members: tuple[str, ...]) -> list[Voter]:
-    seats = Counter(learner(member).command for member in members)
-    learners = {learner(member).command: learner(member) for member in members}
+def voters_of(state: State) -> list[Voter]:
     usual = {name: rank * 1e-9 for rank, name in enumerate(_USUAL_ORDER)}
-    return [Voter(one, seats[key], usual.get(one.name, 1e-8)) for key, one in learners.items()]
+    voters: dict[str | int, Voter] = {}
+    for seat, member in enumerate(map(learner, state.pool.members)):
+        voter = Voter(member, seats=0, seconds_per_row=usual.get(member.name, 1e-8))
+        voters.setdefault(seat if state.plain else member.command, voter).seats += 1
+    return list(voters.values())
 
 
 class Ballot:

@@ -12,7 +12,7 @@ class EbalV2(Rule):
 
     def __init__(self, state: State, *, count_all: bool = False) -> None:
         super().__init__(state)
-        self._voters = voters_of(state.pool.members)
+        self._voters = voters_of(state)
         self._count_all = count_all
 
     def select(self) -> Batch | Stop:

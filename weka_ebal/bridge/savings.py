@@ -54,7 +54,9 @@ def tune_smo(smo: JavaObject, rows: Subset) -> bool:
     elif pairs_of_rows <= kernel.getCacheSize() * WEKA_SLOTS_PER_BUCKET:
         # The cache asked for never evicts, and neither does this smaller, faster one.
         _map_directly(kernel, pairs_of_rows)
-    return normalises and non_zero < SPARSE_DENSITY * inputs
+    # With weights, sparse rows would change the rounding of the counts behind a column's mode.
+    is_unweighted = bool((rows.weights == 1).all())
+    return normalises and is_unweighted and non_zero < SPARSE_DENSITY * inputs
 
 
 def tune_table(table: JavaObject, rows: Subset) -> None:

@@ -82,7 +82,7 @@ class Sheet:
     columns: Sequence[Column]
     weights: Floats
     place_of: Callable[[int], str]
-    rewrite: Callable[[Edit], bytes | None] = lambda _: None
+    rewrite: Callable[[Edit], bytes | None]
     comments: Sequence[str] = ()
     relation: str | None = None
 

@@ -50,7 +50,7 @@ def run_on_cluster(jobs: "list[Job]", address: str) -> "Generator[tuple[Job, Rec
                 yield running.pop(future), record
     except (OSError, ValueError, CancelledError) as error:
         raise ClusterError(
-            f"Cannot reach the Dask scheduler at {address} ({error or 'it went away'}). Check the "
+            f"Cannot reach the Dask scheduler at {address} ({error!r}). Check the "
             "address and that it is running, then run the same command again."
         ) from error
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any, Protocol
 
@@ -43,7 +43,7 @@ class Cell:
     protocol: splits.Protocol
     repeats: int
     folds_run: int
-    printed: dict[str, Any] | None = field(default=None)
+    printed: dict[str, Any] | None = None
 
     @property
     def estimated_fold_seconds(self) -> float:

@@ -76,9 +76,9 @@ class Method:
         return description | {key: value for key, value in rare.items() if value}
 
     def estimated_seconds(self, rows: int, columns: int) -> float:
-        """One fit on one core. The data decides the iterations, so this can be 5 times out."""
+        """One fit on one core. The data decides the iterations, so this can be far out."""
         if self.uses_pool:
-            one_member = 0.005 + 1.5e-7 * rows**2 * (1 + rows / 10_000) + 4e-6 * rows * columns
+            one_member = 0.005 + 8e-8 * rows**2 * (1 + rows / 10_000) + 4e-6 * rows * columns
             return one_member * len(self.pool.members)
         return (0.02 + 4e-6 * rows * columns) * (0.1 if self.name == "supervised" else 1)
 

@@ -28,6 +28,18 @@ from weka_ebal.estimators import self_labelling
 X, TRUTH = load_iris(return_X_y=True)
 HIDDEN = np.arange(150) % 5 > 0
 Y = np.where(HIDDEN, -1, TRUTH)
+
+
+class Truth:
+    """An oracle whose name, unlike a function's, is the same in every test process."""
+
+    def __call__(self, rows):
+        return TRUTH[rows]
+
+    def __repr__(self):
+        return "Truth()"
+
+
 ESTIMATORS = [
     WekaClassifier(),
     WekaClassifier("weka.classifiers.lazy.IBk -K 3"),
@@ -36,7 +48,7 @@ ESTIMATORS = [
     EbALClassifier(1),
     FlexConClassifier(),
     CoLabellingClassifier(),
-    ActiveLabellingClassifier(TRUTH.take),
+    ActiveLabellingClassifier(Truth()),
 ]
 
 

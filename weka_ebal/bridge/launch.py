@@ -69,7 +69,7 @@ def _flags(java: Java, settings: JavaSettings, is_short_job: bool) -> list[str]:
     ]
     if heap is None or heap >= 1024:
         flags += [f"-Xmn{64 * min(cores, 4)}m"]
-    if is_short_job:
+    if is_short_job and java.major != 8:  # Java 8 squares exactly only in optimised code.
         flags += ["-XX:TieredStopAtLevel=1"]
     if java.major != 8:
         flags += ["--add-opens=java.base/java.lang=ALL-UNNAMED"]

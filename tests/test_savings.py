@@ -92,7 +92,7 @@ def field(owner, name):
     ],
 )
 def test_smo_is_the_same_to_the_last_bit(member, shape):
-    if member == 2 and shape.get("numeric") != 0 and java_major_version() == 8:
+    if member == 2 and java_major_version() == 8:
         pytest.skip("Java 8's Math.pow(x, 2) changes as code warms up, so plain SMO varies too")
     labelled, _ = subsets(generated(1, **shape), shape["rows"])
     smo = learner(PAPER.members[member])

@@ -87,6 +87,7 @@ def test_a_variant_is_read_as_the_clean_file_and_written_back_as_it_came(ebal, n
     ("cells", "cause", "hint", "first"),
     [
         (["01/02/2024", "03/04/2024"], "--dates", {"dates": "dmy"}, 1706745600000),
+        (["7", "8"] * 20 + ["about 7"], "is not a number", {"blank": ("about 7",)}, 7),
         (["1,234", "567"], "--decimal", {"decimal": "."}, 1234),
         ([*map(str, range(40, 0, -2)), "n.d."], "line 22: 'n.d.'", {"blank": ("n.d.",)}, 40),
     ],

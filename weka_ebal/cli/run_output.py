@@ -4,18 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from weka_ebal.cli.progress import Progress, aligned, duration, say
-from weka_ebal.experiment.fold import Record
 from weka_ebal.experiment.plan import Cell
-from weka_ebal.experiment.results import CellResult, rounded
+from weka_ebal.experiment.results import DECIMALS, PRINTED_DECIMALS, CellResult, rounded
 from weka_ebal.experiment.run import Job, Observer, run_cells
 from weka_ebal.experiment.store import Store
 from weka_ebal.report.scoreboard import shortfall
 from weka_ebal.report.writer import write_report
 
 _SUMMARY = {
-    "Accuracy": ("accuracy", 2),
-    "F-measure": ("f_measure", 3),
-    "Macro F1": ("macro_f1", 3),
+    "Accuracy": ("accuracy", DECIMALS["accuracy"]),
+    "F-measure": ("f_measure", DECIMALS["f_measure"]),
+    "Macro F1": ("macro_f1", DECIMALS["macro_f1"]),
     "U labelled %": ("adopted_share", 1),
     "Right %": ("adopted_accuracy", 1),
 }
@@ -34,7 +33,7 @@ class FoldProgress(Observer):
         if missing:
             say(f"Running {missing:,} folds, which should take about {duration(seconds)}.")
 
-    def fold_finished(self, job: Job, record: Record, seconds_left: float) -> None:
+    def fold_finished(self, job: Job, seconds_left: float) -> None:
         self._done += 1
         text = f"{self._done:,}/{self._total:,} folds, about {duration(seconds_left)} left"
         self._progress.show(self._done, self._total, f"{text} ({job.cell.dataset.name})")
@@ -52,7 +51,7 @@ class ReplicationProgress(FoldProgress):
         row = result.summary_row()
         values = [
             rounded(row.get(prefix + measure), decimals)
-            for measure, decimals in (("accuracy", 2), ("f_measure", 3))
+            for measure, decimals in PRINTED_DECIMALS.items()
             for prefix in ("", "printed_")
         ]
         verdict = (result.verdict() or "not printed") if result.is_complete else shortfall(result)

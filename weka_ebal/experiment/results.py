@@ -10,8 +10,9 @@ from weka_ebal.experiment.metrics import calibration_error
 from weka_ebal.experiment.store import Entry, Record, Store
 
 Row = dict[str, Any]
-MEASURES = ("accuracy", "f_measure", "macro_f1")
-PRINTED_DECIMALS = {"accuracy": 2, "f_measure": 3}
+DECIMALS = {"accuracy": 2, "f_measure": 3, "macro_f1": 3}
+MEASURES = tuple(DECIMALS)
+PRINTED_DECIMALS = {measure: DECIMALS[measure] for measure in ("accuracy", "f_measure")}
 _VERSIONS = ("weka", "java", "weka_ebal")
 
 

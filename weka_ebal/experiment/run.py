@@ -30,7 +30,7 @@ class Observer:
 
     def started(self, stored: int, missing: int, seconds: float) -> None: ...
 
-    def fold_finished(self, job: Job, record: Record, seconds_left: float) -> None: ...
+    def fold_finished(self, job: Job, seconds_left: float) -> None: ...
 
     def cell_finished(self, result: CellResult) -> None: ...
 
@@ -65,7 +65,7 @@ def run_cells(
         for job, record in finished:
             store.add(job.key, job.fold.repeat, job.fold.number, record)
             forecast.learn(job.cell, record["seconds"])
-            observer.fold_finished(job, record, forecast.seconds_left())
+            observer.fold_finished(job, forecast.seconds_left())
             if not forecast.left[job.cell]:
                 observer.cell_finished(CellResult.stored(store, entries[job.cell]))
     return [CellResult.stored(store, entry) for entry in entries.values()]

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from weka_ebal.experiment.results import CellResult, Results, rounded
+from weka_ebal.experiment.results import DECIMALS, CellResult, Results, rounded
 from weka_ebal.report.significance import Significance, significance
 from weka_ebal.table import Floats
 
 TITLES = {"accuracy": "Accuracy (%)", "f_measure": "F-measure", "macro_f1": "Macro F1"}
-DECIMALS = {"accuracy": 2, "f_measure": 3, "macro_f1": 3}
 
 
 @dataclass(frozen=True)

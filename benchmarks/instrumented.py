@@ -62,7 +62,7 @@ def logging_exit(status: int) -> None:
 
 if __name__ == "__main__":
     clock(Learner, "train", lambda learner: learner.name)
-    for predictor in ("_distributions_in_order", "_classify_one_by_one"):
+    for predictor in ("distributions_in_order", "_classify_one_by_one"):
         clock(Model, predictor, lambda model: class_name(model.classifier).rpartition(".")[2])
     for holder, helper in ((WekaRows, "instances"), (savings, "tune_smo"), (savings, "tune_table")):
         clock(holder, helper, lambda _: PYTHON)

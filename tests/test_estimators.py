@@ -15,6 +15,7 @@ from support import PARTLY_LABELLED, python, records
 
 from weka_ebal import (
     ActiveLabellingClassifier,
+    AutoClassifier,
     CoLabellingClassifier,
     EbALClassifier,
     FlexConClassifier,
@@ -23,7 +24,7 @@ from weka_ebal import (
 )
 from weka_ebal.data.files import read_table
 from weka_ebal.errors import InputError
-from weka_ebal.estimators import self_labelling
+from weka_ebal.estimators import auto, self_labelling
 
 X, TRUTH = load_iris(return_X_y=True)
 HIDDEN = np.arange(150) % 5 > 0
@@ -44,6 +45,7 @@ ESTIMATORS = [
     WekaClassifier(),
     WekaClassifier("weka.classifiers.lazy.IBk -K 3"),
     SelfTrainingClassifier(),
+    AutoClassifier(),
     EbALClassifier(),
     EbALClassifier(1),
     FlexConClassifier(),
@@ -76,10 +78,11 @@ def test_the_contract_of_every_estimator(estimator):
     )
 
 
-def test_the_estimator_equals_the_command(ebal):
-    ebal("label", PARTLY_LABELLED, "-o", "out.csv")
+@pytest.mark.parametrize("estimator", [AutoClassifier(), EbALClassifier()], ids=repr)
+def test_the_estimator_equals_the_command(ebal, estimator):
+    ebal("label", PARTLY_LABELLED, "-o", "out.csv", "--method", estimator.method().name)
     table = read_table(PARTLY_LABELLED)
-    model = EbALClassifier().fit(table.features.values, table.labels)
+    model = clone(estimator).fit(table.features.values, table.labels)
     assert [f"class_{label}" for label in model.transduction_] == [
         row["class"] for row in records("out.csv")
     ]
@@ -197,3 +200,4 @@ def test_bad_input_names_its_cause(estimator, y, cause):
 
 def test_the_docstring_examples_hold():
     assert doctest.testmod(self_labelling) == (0, 5)
+    assert doctest.testmod(auto) == (0, 3)

@@ -69,7 +69,7 @@ def test_every_blank_is_filled_well_and_nothing_else_changes(ebal, method):
     )
     assert None not in ours
     assert np.mean(np.array(ours) == truth) > 0.75
-    assert "Stopped because" in result.err
+    assert ("Estimated accuracy" if method == "auto" else "Stopped because") in result.err
     assert result.out == ""
 
 
@@ -181,7 +181,7 @@ def test_unlabelled_rows_may_come_in_a_second_file(ebal):
 
 
 def test_ebal_confidence_is_the_share_of_votes(ebal):
-    ebal("label", PARTLY_LABELLED, "-o", "out.csv", "--details")
+    ebal("label", PARTLY_LABELLED, "-o", "out.csv", "--details", "--method", "ebal-v2")
     shares = {"given": set(), "iteration": set(), "predicted": set()}
     for row in records("out.csv"):
         shares[row["label_source"].partition("_")[0]].add(float(row["label_confidence"]))
@@ -202,16 +202,18 @@ def test_a_file_without_blanks_comes_back_as_it_was(ebal):
         pytest.param("1,2,a\n9,8,b\n1,2,\n", id="two labelled rows"),
     ],
 )
-def test_scant_data_is_labelled(ebal, rows):
-    ebal("label", saved("in.csv", "x,z,y\n" + rows), "-o", "out.csv")
+@pytest.mark.parametrize("method", ["auto", "ebal-v2"])
+def test_scant_data_is_labelled(ebal, rows, method):
+    ebal("label", saved("in.csv", "x,z,y\n" + rows), "-o", "out.csv", "--method", method)
     assert records("out.csv")[-1]["y"] == "a"
 
 
-def test_values_near_1e_8_are_labelled_well(ebal):
+@pytest.mark.parametrize("method", ["auto", "ebal-v2"])
+def test_values_near_1e_8_are_labelled_well(ebal, method):
     table = generated(2, rows=200, numeric=4, nominal=0)
     tiny = Features.unweighted(table.schema, (table.features.values + 9) * 1e-8)
     data = save_arff(hidden_after(Table(tiny, table.labels), 120), "in.arff")
-    ebal("label", data, "-o", "out.arff", "--details", "--model", "tiny.model")
+    ebal("label", data, "-o", "out.arff", "--details", "--model", "tiny.model", "--method", method)
     ebal("predict", "tiny.model", data, "-o", "predicted.arff")
     assert np.mean(read_table(Path("predicted.arff")).labels == table.labels) > 0.8
     written = read_table(Path("out.arff"), Hints(target="class"))
@@ -299,7 +301,7 @@ def test_input_past_the_limit_is_refused(ebal, monkeypatch):
 
 def test_a_run_of_hours_is_announced_with_an_alternative(ebal, monkeypatch, caplog):
     monkeypatch.setattr("weka_ebal.methods.transduction.LONG_RUN_SECONDS", 0)
-    ebal("label", PARTLY_LABELLED, "-o", "out.csv")
+    ebal("label", PARTLY_LABELLED, "-o", "out.csv", "--method", "ebal-v2")
     assert "self-training" in caplog.text
 
 

@@ -46,7 +46,7 @@ def test_each_row_of_u_is_adopted_at_most_once(name, workers):
     assert (outcome.stop == "all_labeled") == (len(adopted) == 100)
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [name for name in METHODS if name != "auto"])
 def test_without_unlabelled_rows_every_method_is_supervised(name, workers):
     labelled, unlabelled = subsets(generated(3), 120)
     method = Method.named(name)

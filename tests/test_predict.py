@@ -47,7 +47,7 @@ def test_a_saved_model_answers_as_it_did_in_training(ebal, main):
 
 @pytest.mark.parametrize("name", ["wine.model", "wine.model.gz"])
 def test_weka_itself_loads_and_applies_the_model(ebal, name):
-    ebal("label", PARTLY_LABELLED, "-o", "out.arff", "--model", name)
+    ebal("label", PARTLY_LABELLED, "-o", "out.arff", "--model", name, "--method", "ebal-v2")
     kept = ebal("predict", name, WINE, "-o", "same.arff").err
     assert Path("same.arff").read_bytes() == WINE.read_bytes()
     arguments = ["-l", str(Path(name).absolute()), "-T", str(WINE)]

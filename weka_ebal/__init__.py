@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from weka_ebal.api import run_experiment
     from weka_ebal.bridge.jvm import configure, versions
+    from weka_ebal.estimators.auto import AutoClassifier
     from weka_ebal.estimators.cluster_steps import ActiveLabellingClassifier, CoLabellingClassifier
     from weka_ebal.estimators.self_labelling import (
         EbALClassifier,
@@ -14,9 +15,10 @@ if TYPE_CHECKING:
         WekaClassifier,
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ActiveLabellingClassifier",
+    "AutoClassifier",
     "CoLabellingClassifier",
     "EbALClassifier",
     "FlexConClassifier",
@@ -27,7 +29,13 @@ __all__ = [
     "versions",
 ]
 # Searched in order on first use, so that the command line never pays for scikit-learn.
-_HOMES = ("bridge.jvm", "estimators.self_labelling", "estimators.cluster_steps", "api")
+_HOMES = (
+    "bridge.jvm",
+    "estimators.auto",
+    "estimators.self_labelling",
+    "estimators.cluster_steps",
+    "api",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -41,6 +41,11 @@ class Schema:
     def is_numeric(self) -> Bools:
         return np.array([feature.values is None for feature in self.features], dtype=bool)
 
+    @cached_property
+    def widths(self) -> Ints:
+        """How many inputs each column makes when categories are one-hot coded."""
+        return np.array([len(feature.values or ()) or 1 for feature in self.features], np.intp)
+
 
 @dataclass(frozen=True, eq=False)
 class Features:

@@ -1,7 +1,7 @@
 """A Weka command line, checked once and trained as often as needed."""
 
 import threading
-from functools import cache
+from functools import lru_cache
 
 from weka_ebal.bridge import savings
 from weka_ebal.bridge.jvm import JavaObject, class_name, java_class, java_errors
@@ -17,7 +17,8 @@ _class_search = threading.Lock()
 class Learner:
     def __init__(self, command: str) -> None:
         prototype = _create(command)
-        self.name = class_name(prototype).rpartition(".")[2]
+        self.layers = [class_name(layer).rpartition(".")[2] for layer in layers_of(prototype)]
+        self.name = self.layers[0]
         self.command = command_line_of(prototype)
         self.traits = traits_of(prototype)
         with java_errors(InputError, f"Weka cannot copy '{command}'"):
@@ -49,16 +50,15 @@ class Learner:
         return Model(classifier, self.traits, sparse=sparse)
 
 
-@cache
+@lru_cache(maxsize=4096)  # `auto` writes new command lines for each table.
 def learner(command: str) -> Learner:
     return Learner(command)
 
 
-def on_normalised_columns(command: str) -> str:
-    """The same classifier, behind a filter that scales every numeric column to [0, 1]."""
-    name, _, options = learner(command).command.partition(" ")
-    normalise = "weka.filters.unsupervised.attribute.Normalize"
-    return f"weka.classifiers.meta.FilteredClassifier -F {normalise} -W {name} -- {options}"
+def layers_of(classifier: JavaObject) -> list[JavaObject]:
+    """The classifier, then the one that it wraps, and so on."""
+    wraps = isinstance(classifier, java_class("weka.classifiers.SingleClassifierEnhancer"))
+    return [classifier, *(layers_of(classifier.getClassifier()) if wraps else ())]
 
 
 def command_line_of(classifier: JavaObject) -> str:

@@ -1,9 +1,10 @@
 """A trained Weka classifier."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from weka_ebal.bridge.rows import Subset
 from weka_ebal.bridge.traits import Choice, Memory, Traits
 from weka_ebal.errors import LearnerError
 from weka_ebal.table import UNLABELLED, Floats, Ints
+
+Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 # Well above the 1e-6 within which J48 keeps the earlier of two classes.
 _CLOSE = 1e-5
@@ -26,14 +29,17 @@ class Model:
         self._sparse = sparse
         self._lock = threading.RLock()  # Weka's filters queue the row that they are working on.
 
-    def probabilities(self, rows: Subset) -> Floats:
-        """Class distributions in which no row's answer depends on any other row or call."""
+    def probabilities(self, rows: Subset, mapper: Mapper = map) -> Floats:
+        """Class distributions in which no row's answer depends on any other row or call.
+
+        A model of several parts hands them to `mapper`, which may ask them side by side.
+        """
         answers = np.empty((len(rows), len(rows.schema.classes)))
         with self._predicting():
             if self.traits.memory is Memory.NOTHING or not self._ranges:
                 for start in range(0, len(rows), _BATCH):
                     batch = slice(start, start + _BATCH)
-                    answers[batch] = self._distributions_in_order(rows[batch])
+                    answers[batch] = self.distributions_in_order(rows[batch])
                 return answers
             for position, row in enumerate(rows.instances()):
                 try:
@@ -42,7 +48,10 @@ class Model:
                     self._ranges.restore()
         return answers
 
-    def _distributions_in_order(self, rows: Subset) -> Floats:
+    def distributions_in_order(self, rows: Subset) -> Floats:
+        """What a Java loop over the rows gets, in which IBk remembers each row."""
+        if not len(rows):
+            return np.empty((0, len(rows.schema.classes)))
         with self._predicting():
             instances = rows.instances(sparse=self._sparse)
             if isinstance(self.classifier, java_class("weka.core.BatchPredictor")):
@@ -57,7 +66,7 @@ class Model:
         if plain or not len(rows) or self.traits.choice is Choice.UNKNOWN:
             return self._classify_one_by_one(rows)
         try:
-            distributions = self._distributions_in_order(rows)
+            distributions = self.distributions_in_order(rows)
         except LearnerError:
             return self._classify_one_by_one(rows)
         classes = most_probable(distributions)

@@ -1,7 +1,7 @@
 """A table's rows inside Java, and the Weka datasets made from subsets of them."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import jpype
@@ -53,6 +53,14 @@ class WekaRows:
             self, indices, np.full(len(indices), UNLABELLED) if labels is None else labels
         )
 
+    def numbered(self) -> "WekaRows":
+        """With numbers for the names of categories, from which Weka's random trees take a seed."""
+        *features, target = (
+            replace(one, values=one.values and tuple(map(str, range(len(one.values)))))
+            for one in (*self.schema.features, self.schema.target)
+        )
+        return WekaRows(replace(self.features, schema=Schema(tuple(features), target)))
+
     def instances(self, indices: Ints, labels: Ints, *, sparse: bool) -> JavaObject:
         with java_errors(JavaError, "Cannot pass the rows to Weka"):
             chosen = np.empty(len(indices), dtype=object)
@@ -94,6 +102,9 @@ class Subset:
 
     def extended(self, indices: Ints, labels: Ints) -> "Subset":
         return Subset(self.rows, np.append(self.indices, indices), np.append(self.labels, labels))
+
+    def followed_by(self, other: "Subset") -> "Subset":
+        return self.extended(other.indices, other.labels)
 
     @property
     def schema(self) -> Schema:

@@ -5,7 +5,7 @@ import jpype
 from weka_ebal.bridge.jvm import JavaObject, java_class, java_errors, java_major_version
 from weka_ebal.bridge.model import Model
 from weka_ebal.bridge.rows import weka_header
-from weka_ebal.bridge.traits import traits_of
+from weka_ebal.bridge.stacking import model_of
 from weka_ebal.errors import InputError, StorageError
 from weka_ebal.table import Schema
 
@@ -57,7 +57,7 @@ def load_model(content: bytes, source: str, *, trusted: bool = False) -> tuple[M
         classifier, _, note = (stream.readObject() for _ in range(3))
     if not isinstance(classifier, java_class("weka.classifiers.Classifier")):
         raise InputError(f"{what}. {remedy}")
-    return Model(classifier, traits_of(classifier)), str(note)
+    return model_of(classifier), str(note)
 
 
 def _admit_only_models(stream: JavaObject, size: int) -> None:

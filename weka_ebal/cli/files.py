@@ -9,6 +9,7 @@ from weka_ebal.cli.options import (
     FILE,
     NEW_FILE,
     clusters_option,
+    confidence,
     hint_options,
     java_options,
     method_options,
@@ -18,7 +19,7 @@ from weka_ebal.cli.options import (
 from weka_ebal.cli.outputs import require_safe_outputs
 from weka_ebal.cli.progress import Progress, say
 from weka_ebal.data.hints import Hints
-from weka_ebal.methods.names import DEFAULT_METHOD, RULES
+from weka_ebal.methods.names import RULES
 
 _PICTURE_FORMATS = ("png", "svg", "pdf")
 in_argument = click.argument("source", metavar="IN", type=FILE)
@@ -33,6 +34,13 @@ out_option = click.option(
 details_option = click.option(
     "--details", is_flag=True, help="Add each label's source and confidence."
 )
+confidence_option = click.option(
+    "--min-confidence",
+    type=confidence,
+    default=0.0,
+    metavar="SHARE",
+    help="Leave a row blank if its label has less confidence, such as 0.9.",
+)
 answers_option = click.option(
     "--answers", type=FILE, multiple=True, help="A file from `suggest`, with labels filled in."
 )
@@ -45,13 +53,15 @@ answers_option = click.option(
     "--method",
     "method_name",
     metavar="M",
-    default=DEFAULT_METHOD,
-    help=f"{', '.join(RULES)}, co-labelling, or co-labelling+M.  [default: {DEFAULT_METHOD}]",
+    help=f"{', '.join(RULES)}, co-labelling, or co-labelling+M.  [default: auto]",
 )
-@click.option("--pool", metavar="FILE", help="A pool file or bundled pool.  [default: paper]")
-@click.option("--agreement", type=share, metavar="SHARE", help="In place of the pool's.")
+@click.option(
+    "--pool", metavar="FILE", help="A pool file or bundled pool.  [default: the method's]"
+)
+@click.option("--agreement", type=share, metavar="SHARE", help="EbAL: in place of the pool's.")
 @click.option("--model", type=NEW_FILE, help="Also save the final model, for `predict` and Weka.")
 @details_option
+@confidence_option
 @click.option("--unlabelled", type=FILE, help="More rows, which follow those of IN in OUT.")
 @answers_option
 @seed_option
@@ -61,11 +71,12 @@ answers_option = click.option(
 def label(
     source: Path,
     out: Path,
-    method_name: str,
+    method_name: str | None,
     pool: str | None,
     agreement: float | None,
     model: Path | None,
     details: bool,
+    min_confidence: float,
     unlabelled: Path | None,
     answers: tuple[Path, ...],
     seed: int,
@@ -77,35 +88,27 @@ def label(
     from weka_ebal.bridge import jvm
     from weka_ebal.cli import summaries
     from weka_ebal.data.files import format_of, rough_shape
-    from weka_ebal.labelling.label import PartlyLabelled
+    from weka_ebal.labelling.label import PartlyLabelled, chosen_method
     from weka_ebal.labelling.saved_model import SavedModel
-    from weka_ebal.methods.method import Method
-    from weka_ebal.methods.pool import chosen_pool
     from weka_ebal.methods.transduction import transduce
     from weka_ebal.storage import write_atomically
 
     format_of(out)
     inputs = [source, *filter(None, [unlabelled])]
     require_safe_outputs([out, model], [*inputs, *answers, Path(pool) if pool else None])
-    method = Method.named(
-        method_name,
-        chosen_pool(pool or "paper", agreement),
-        seed=seed,
-        count_all_votes=details,
-        **settings,
-    )
+    settings |= {"seed": seed, "count_all_votes": details or min_confidence > 0}
+    method = chosen_method(method_name, pool, agreement, **settings)
     jvm.expect_seconds(method.estimated_seconds(*rough_shape(inputs)))
     data = PartlyLabelled.open(source, hints, unlabelled, answers)
     say(summaries.reading(data))
     with Progress() as progress:
-        report = summaries.iteration_reporter(progress, len(data.reading.table.unlabelled))
-        result = transduce(data.reading.table, method, jobs, report)
+        result = transduce(data.reading.table, method, jobs, progress.show).at_least(min_confidence)
     write_atomically(out, data.labelled_content(result, out, details=details))
     if model:
         write_atomically(
             model, SavedModel(result.outcome.model, data.reading.coding).content(model)
         )
-    say(summaries.labelling(data, result))
+    say(summaries.labelling(data, result, min_confidence))
     say(f"Wrote {out}" + (f" and {model}." if model else "."))
 
 
@@ -114,10 +117,17 @@ def label(
 @in_argument
 @out_option
 @details_option
+@confidence_option
 @hint_options(training=False)
 @java_options()
 def predict(
-    model: Path, source: Path, out: Path, details: bool, hints: Hints, jobs: int | None
+    model: Path,
+    source: Path,
+    out: Path,
+    details: bool,
+    min_confidence: float,
+    hints: Hints,
+    jobs: int | None,
 ) -> None:
     """Label a new file with a model saved by `label --model`.
 
@@ -133,7 +143,9 @@ def predict(
     format_of(out)
     require_safe_outputs([out], [model, source])
     saved = SavedModel.load(model)
-    prediction = predict_file(saved, source, out, hints, details=details)
+    prediction = predict_file(
+        saved, source, out, hints, details=details, least_confidence=min_confidence, jobs=jobs
+    )
     write_atomically(out, prediction.content)
     say(summaries.prediction(prediction, saved.coding.schema.classes))
     say(f"Wrote {out}.")

@@ -45,6 +45,12 @@ def share(text: str) -> float:
     return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
+def confidence(text: str | float) -> float:
+    if not 0 <= (value := share(str(text))) <= 1:
+        raise ValueError("A confidence is from 0 to 1. Write 90% as 0.9.")
+    return value
+
+
 def split_shares(
     context: click.Context, option: click.Parameter, values: tuple[str, ...]
 ) -> list[float]:

@@ -13,7 +13,7 @@ from weka_ebal.bridge.serialisation import dump_model, load_model
 from weka_ebal.data.frames import AUTO, FrameCoding, blank_labels
 from weka_ebal.errors import InputError
 from weka_ebal.methods.method import Method
-from weka_ebal.methods.transduction import predict_probabilities, transduce
+from weka_ebal.methods.transduction import Transduction, predict_probabilities, transduce
 from weka_ebal.table import Bools, Floats
 
 
@@ -35,7 +35,7 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
         Each training row's support for each class when it was last judged.
     n_iter_ : int
         Rounds of training, the final model's included.
-    termination_condition_ : {"all_labeled", "no_change", "max_iter", "supervised"}
+    termination_condition_ : {"all_labeled", "no_change", "max_iter", "supervised", "weighed"}
     abstentions_ : dict
         The pool members that failed in some iteration, and why.
     """
@@ -55,6 +55,7 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
         labels = as_vector(y)
         self._coding, table = FrameCoding.learn(X, *self._known_labels(X, labels))
         result = transduce(table, method, self._jobs())
+        self._note(result)
         self._model = result.outcome.model
         self.classes_ = self._coding.classes
         self.transduction_ = self.classes_[result.labels]
@@ -68,7 +69,7 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Floats:
         check_is_fitted(self, "classes_")
         features = self._coding.features(self._validated(X, reset=False))
-        return predict_probabilities(self._model, features)
+        return predict_probabilities(self._model, features, self._jobs())
 
     def predict(self, X: Any) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)
@@ -82,6 +83,9 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
             is_blank |= blank_labels(labels, -1)
         weights = None if sample_weight is None else np.asarray(sample_weight)[~is_blank]
         return float(np.average(predicted[~is_blank] == labels[~is_blank], weights=weights))
+
+    def _note(self, result: Transduction) -> None:
+        """Keep what else the method found out."""
 
     def _fitted_method(self) -> Method:
         return self.method()

@@ -105,10 +105,11 @@ def contestants(
         }
         methods = by_pool or {"": Method.named(name, **options)}
         first = next(iter(methods.values()))
-        if not first.uses_pool and len({method.pool.main for method in methods.values()}) == 1:
+        mains = {method.pool.main for method in methods.values()}
+        if not (first.is_ebal or first.is_auto) and len(mains) == 1:
             named[first.name] = first
             continue
-        shares = list(dict.fromkeys(agreements)) if first.uses_pool else []
+        shares = list(dict.fromkeys(agreements)) if first.is_ebal else []
         for stem, method in methods.items():
             for share in shares or [method.pool.agreement]:
                 marks = [f"pool={stem}"] * (len(methods) > 1)

@@ -40,7 +40,7 @@ class Peer:
     def fit(
         self, labelled: Subset, unlabelled: Subset, workers: Workers, oracle: Oracle
     ) -> "Outcome[_Fitted]":
-        rows = labelled.extended(unlabelled.indices, unlabelled.labels)
+        rows = labelled.followed_by(unlabelled)
         coder = NumericCoder(rows.schema, rows.values)
         estimator = self._seeded()
         estimator.fit(coder(rows.values), rows.labels.copy())

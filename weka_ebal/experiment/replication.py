@@ -65,7 +65,7 @@ def chosen_cells(
 
 
 def _is_costly(dataset: PaperDataset, method: Method) -> bool:
-    return dataset.name == "Adult" and method.uses_pool
+    return dataset.name == "Adult" and method.is_ebal
 
 
 def paper_cells(chosen: Sequence[tuple[PaperDataset, Method]], folder: Path | None) -> list[Cell]:

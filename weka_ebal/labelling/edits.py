@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from weka_ebal.data.hints import Hints
 from weka_ebal.data.sheet import Column, Sheet
-from weka_ebal.methods.transduction import GIVEN, PREDICTED
+from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED
 from weka_ebal.table import Floats, Ints
 
 SOURCE_COLUMN = "label_source"
@@ -13,7 +13,7 @@ CONFIDENCE_COLUMN = "label_confidence"
 
 
 def detail_columns(sheet: Sheet, iterations: Ints, confidence: Floats) -> list[Column]:
-    names = {GIVEN: "given", PREDICTED: "predicted"}
+    names = {GIVEN: "given", PREDICTED: "predicted", UNDECIDED: "undecided"}
     sources = [names.get(number, f"iteration_{number}") for number in iterations.tolist()]
     shares = [f"{value:.4f}" for value in confidence.tolist()]
     return [

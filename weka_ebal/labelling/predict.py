@@ -11,7 +11,7 @@ from weka_ebal.data.hints import Hints
 from weka_ebal.data.sheet import Edit
 from weka_ebal.labelling.edits import class_column, detail_columns, with_class_nominal
 from weka_ebal.labelling.saved_model import SavedModel
-from weka_ebal.methods.transduction import GIVEN, PREDICTED, predict_probabilities
+from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED, predict_probabilities
 from weka_ebal.table import Ints
 
 
@@ -19,37 +19,48 @@ from weka_ebal.table import Ints
 class Prediction:
     content: bytes
     written: Ints  # The labels that were written.
+    undecided: int
     kept: int  # Labels that the file had, which stay.
     agreeing: int  # Those of them that the model would have given too.
     unseen: dict[str, int]
 
 
 def predict_file(
-    saved: SavedModel, path: Path, out: Path, hints: Hints, *, details: bool
+    saved: SavedModel,
+    path: Path,
+    out: Path,
+    hints: Hints,
+    *,
+    details: bool,
+    least_confidence: float,
+    jobs: int | None,
 ) -> Prediction:
     """Fills the blanks of the class column, or appends that column if the file lacks it."""
     hints = replace(hints, blank=(*saved.coding.conventions.blank, *hints.blank))
     sheet, schema = open_sheet(path, hints), saved.coding.schema
     features, unseen = saved.coding.features(sheet, hints)
-    probabilities = predict_probabilities(saved.model, features)
+    probabilities = predict_probabilities(saved.model, features, jobs)
     labels = probabilities.argmax(axis=1)
-    texts = [schema.classes[label] for label in labels.tolist()]
     name = hints.target or schema.target.name
     target = sheet.find(name)
     given = (
         [None] * len(sheet) if target is None else Cells(sheet, hints).texts(sheet.columns[target])
     )
     is_given = np.array([text is not None for text in given], dtype=bool)
-    added = [class_column(name, schema.classes, texts)] if target is None else []
-    if details:
-        confidence = np.where(is_given, 1, probabilities.max(axis=1))
-        added += detail_columns(sheet, np.where(is_given, GIVEN, PREDICTED), confidence)
-    edit = Edit(appended=added)
-    if target is not None:
-        edit = Edit(target, {row: texts[row] for row in np.flatnonzero(~is_given).tolist()}, added)
+    confidence = np.where(is_given, 1, probabilities.max(axis=1))
+    sources = np.select([is_given, confidence < least_confidence], [GIVEN, UNDECIDED], PREDICTED)
+    written = np.flatnonzero(sources == PREDICTED)
+    fills = {row: schema.classes[labels[row]] for row in written.tolist()}
+    added = detail_columns(sheet, sources, confidence) if details else []
+    if target is None:
+        texts = [fills.get(row) for row in range(len(sheet))]
+        edit = Edit(appended=[class_column(name, schema.classes, texts), *added])
+    else:
+        edit = Edit(target, fills, added)
     return Prediction(
         file_content(sheet, edit, out, with_class_nominal(hints, name)),
-        labels[~is_given],
+        labels[written],
+        int((sources == UNDECIDED).sum()),
         int(is_given.sum()),
         int((category_codes(given, schema.classes) == labels).sum()),
         unseen,

@@ -11,12 +11,17 @@ import numpy as np
 from weka_ebal.bridge.learner import learner
 from weka_ebal.bridge.model import Model
 from weka_ebal.bridge.rows import Subset
+from weka_ebal.methods.assessment import Assessment
 from weka_ebal.methods.pool import Pool
 from weka_ebal.methods.workers import Workers
 from weka_ebal.table import Floats, Ints
 
 Oracle = Callable[[Ints], Ints]
+Report = Callable[[int, int, str], None]  # Steps done, steps in all, and the same in words.
 _ALL = slice(None)
+
+
+def unreported(done: int, total: int, text: str) -> None: ...
 
 
 class Stop(StrEnum):
@@ -24,6 +29,7 @@ class Stop(StrEnum):
     NO_CHANGE = "no_change"
     MAX_ITER = "max_iter"
     SUPERVISED = "supervised"
+    WEIGHED = "weighed"
 
 
 class Predictor(Protocol):
@@ -57,7 +63,7 @@ class State:
     workers: Workers
     plain: bool = False
     oracle: Oracle | None = None
-    on_iteration: Callable[["State"], None] | None = None
+    report: Report = unreported
     history: list[Iteration] = field(default_factory=list)
     abstentions: dict[str, str] = field(default_factory=dict)  # Member, and why it failed.
     _main: Model | None = None
@@ -92,8 +98,23 @@ class State:
                 np.delete(np.arange(len(self.unlabelled)), batch.positions)
             ]
             self._main = None
-        if self.on_iteration:
-            self.on_iteration(self)
+        done = sum(len(iteration.rows) for iteration in self.history)
+        blanks = done + len(self.unlabelled)
+        self.report(
+            done, blanks, f"Iteration {len(self.history)}: {done:,} of {blanks:,} rows adopted"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome(Generic[Fitted]):
+    """With an assessment, adopted rows only taught the model, which has the last word on them."""
+
+    model: Fitted
+    history: list[Iteration]
+    stop: str
+    abstentions: dict[str, str]
+    support: Floats
+    assessment: Assessment | None = None
 
 
 class Rule:
@@ -105,21 +126,19 @@ class Rule:
     def select(self) -> Batch | Stop:
         raise NotImplementedError
 
-
-@dataclass(frozen=True, eq=False)
-class Outcome(Generic[Fitted]):
-    model: Fitted
-    history: list[Iteration]
-    stop: str
-    abstentions: dict[str, str]
-    support: Floats
+    def outcome(self, stop: Stop) -> Outcome[Model]:
+        """The model is the main classifier on the final L."""
+        state = self.state
+        model = state.main_model()
+        return Outcome(model, state.history, stop, dict(state.abstentions), state.support)
 
 
 def self_train(state: State, rules: Sequence[Callable[[State], Rule]]) -> Outcome[Model]:
-    """Follow each rule until it stops. The model is the main classifier on the final L."""
-    stops = [_follow(make_rule(state)) for make_rule in rules]
-    model = state.main_model()
-    return Outcome(model, state.history, stops[-1], dict(state.abstentions), state.support)
+    """Follow each rule until it stops. The last one makes the model."""
+    for make_rule in rules:
+        rule = make_rule(state)
+        stop = _follow(rule)
+    return rule.outcome(stop)
 
 
 def _follow(rule: Rule) -> Stop:

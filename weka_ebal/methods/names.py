@@ -5,13 +5,12 @@ import difflib
 from weka_ebal.errors import InputError
 
 RULES = (
-    *("ebal-v1", "ebal-v2", "self-training", "supervised"),
+    *("auto", "ebal-v1", "ebal-v2", "self-training", "supervised"),
     *("flexcon-c1s", "flexcon-c1v", "flexcon-c2"),
 )
 STEPS = ("co-labelling", "active-labelling")
 PAPER_METHODS = ("ebal-v1", "ebal-v2", "self-training", "flexcon-c1s")
 EXPERIMENT_METHODS = (*PAPER_METHODS, "supervised")
-DEFAULT_METHOD = "ebal-v2"
 DEFAULT_SEED = 19
 CO_LABELLER = "weka.classifiers.trees.RandomForest -I 100"
 

@@ -21,6 +21,8 @@ _KEYS = {
     "main": (str, "a Weka command line"),
     "agreement": (int | float, "a number such as 0.75"),
     "full_cache_rows": (int, "a whole number"),
+    "students": (list, "a list of Weka command lines"),
+    "relative_gamma": (bool, "true or false"),
 }
 
 
@@ -30,17 +32,25 @@ class Pool:
     main: str = PAPER_MAIN
     agreement: float = 0.75
     full_cache_rows: int = 0
+    students: tuple[str, ...] | None = None
+    relative_gamma: bool = False
 
     def __post_init__(self) -> None:
-        if not 0 < len(self.members) <= MAX_MEMBERS:
+        if not self.members or len(self.members) + len(self.students or ()) > MAX_MEMBERS:
             raise InputError(f"A pool needs from 1 to {MAX_MEMBERS:,} members.")
-        if not all(isinstance(command, str) for command in (*self.members, self.main)):
+        commands = (*self.members, self.main, *self.learners_of_adopted)
+        if not all(isinstance(command, str) for command in commands):
             raise InputError("Each member of a pool must be a Weka command line, in quotes.")
         if not 0 < self.agreement <= 1:
             raise InputError(
                 f"An agreement of {self.agreement} is not a share above 0 and up to 1. "
                 "Write 75% as 0.75."
             )
+
+    @property
+    def learners_of_adopted(self) -> tuple[str, ...]:
+        """For `auto`: the students, or in a pool that names none, the main classifier."""
+        return (self.main,) if self.students is None else self.students
 
     @property
     def votes_needed(self) -> int:
@@ -85,8 +95,9 @@ def _pool_from(settings: dict[str, Any]) -> Pool:
         if key not in _KEYS:
             raise InputError(f"'{key}' is not a pool setting. Use {', '.join(_KEYS)}.")
         kind, description = _KEYS[key]
-        if not isinstance(value, kind) or isinstance(value, bool):
+        if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
             raise InputError(f"'{key}' must be {description}.")
     if settings.pop("format", FORMAT) > FORMAT:
         raise InputError("This pool is in a newer format. Upgrade weka_ebal.")
-    return Pool(tuple(settings.pop("members", ())), **settings)
+    settings |= {key: tuple(value) for key, value in settings.items() if isinstance(value, list)}
+    return Pool(settings.pop("members", ()), **settings)

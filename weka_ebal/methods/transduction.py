@@ -1,21 +1,22 @@
 """Fills every blank of one table: what `label` and the estimators both do."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from weka_ebal.bridge.learner import on_normalised_columns
 from weka_ebal.bridge.model import Model
 from weka_ebal.bridge.rows import WekaRows, labelled_and_blank
-from weka_ebal.methods.loop import Outcome, State
+from weka_ebal.bridge.variants import on_normalised_columns
+from weka_ebal.methods.loop import Outcome, Report, unreported
 from weka_ebal.methods.method import Method
 from weka_ebal.methods.workers import Workers
 from weka_ebal.table import Features, Floats, Ints, Table
 
 GIVEN = 0
 PREDICTED = -1
+UNDECIDED = -2
 LONG_RUN_SECONDS = 1800
 FINEST_SPAN = 1e-3
 
@@ -29,6 +30,7 @@ class Transduction:
     ----------
     iterations
         For each row: GIVEN, the iteration that adopted it, or PREDICTED by the final model.
+        UNDECIDED marks a label that is too doubtful to write.
     support
         For each row and class: the share of votes or the probability when it was last judged.
     """
@@ -42,41 +44,44 @@ class Transduction:
     def confidence(self) -> Floats:
         return self.support[np.arange(len(self.labels)), self.labels]
 
+    def at_least(self, confidence: float) -> Self:
+        return replace(
+            self, iterations=np.where(self.confidence < confidence, UNDECIDED, self.iterations)
+        )
+
 
 def transduce(
     table: Table,
     method: Method,
     jobs: int | None = None,
-    on_iteration: Callable[[State], None] | None = None,
+    report: Report = unreported,
 ) -> Transduction:
     method.describe()  # A misspelt classifier fails here, and not as an abstention.
     method = _able_to_split(table, method)
     with Workers(jobs) as workers:
         _warn_if_long(table, method, workers.jobs)
-        return workers.run(lambda: _transduce(table, method, workers, on_iteration))
+        return workers.run(lambda: _transduce(table, method, workers, report))
 
 
-def predict_probabilities(model: Model, features: Features) -> Floats:
+def predict_probabilities(model: Model, features: Features, jobs: int | None = None) -> Floats:
     """Rows that sum to 1. Where the model has no answer, every class is as likely."""
-    with Workers(1) as workers:
+    with Workers(jobs) as workers:
         rows = WekaRows(features).subset(np.arange(len(features)))
-        return _normalised(workers.run(lambda: model.probabilities(rows)))
+        return _normalised(workers.run(lambda: model.probabilities(rows, workers.map)))
 
 
-def _transduce(
-    table: Table, method: Method, workers: Workers, on_iteration: Callable[[State], None] | None
-) -> Transduction:
+def _transduce(table: Table, method: Method, workers: Workers, report: Report) -> Transduction:
     labelled, blank = labelled_and_blank(table)
-    outcome = method.fit(labelled, blank, workers, on_iteration=on_iteration)
+    outcome = method.fit(labelled, blank, workers, report=report)
     given = labelled.indices
     labels, iterations = table.labels.copy(), np.full(len(table.labels), PREDICTED)
     iterations[given] = GIVEN
-    for number, iteration in enumerate(outcome.history, start=1):
+    for number, iteration in enumerate([] if outcome.assessment else outcome.history, start=1):
         labels[iteration.rows], iterations[iteration.rows] = iteration.labels, number
     support = outcome.support
     support[given] = np.eye(len(table.schema.classes))[labels[given]]
     unsettled = np.flatnonzero((iterations == PREDICTED) | np.isnan(support[:, 0]))
-    final = _normalised(outcome.model.probabilities(blank.rows.subset(unsettled)))
+    final = _normalised(outcome.model.probabilities(blank.rows.subset(unsettled), workers.map))
     is_left = iterations[unsettled] == PREDICTED
     labels[unsettled[is_left]] = final[is_left].argmax(axis=1)
     support[unsettled] = np.where(np.isnan(support[unsettled]), final, support[unsettled])
@@ -95,7 +100,8 @@ def _able_to_split(table: Table, method: Method) -> Method:
     main, labeller, *members = map(
         on_normalised_columns, (method.pool.main, method.co_labeller, *method.pool.members)
     )
-    pool = replace(method.pool, main=main, members=tuple(members))
+    students = tuple(map(on_normalised_columns, method.pool.learners_of_adopted))
+    pool = replace(method.pool, main=main, members=tuple(members), students=students)
     return replace(method, pool=pool, co_labeller=labeller)
 
 
@@ -108,10 +114,10 @@ def _normalised(distributions: Floats) -> Floats:
 def _warn_if_long(table: Table, method: Method, cores: int) -> None:
     # Three members take most of the time, so more cores than that help little.
     seconds = method.estimated_seconds(*table.features.values.shape) / min(cores, 3)
-    if seconds > LONG_RUN_SECONDS and method.uses_pool and len(table.unlabelled):
+    if seconds > LONG_RUN_SECONDS and method.is_ebal and len(table.unlabelled):
         log.warning(
             "With the paper's pool, %s on %s rows takes hours (roughly %s), because its support "
-            "vector machines grow with the square of the rows. The methods self-training and "
-            "co-labelling take minutes, and so does a pool without SMO or IBk.",
+            "vector machines grow with the square of the rows. The methods auto and "
+            "self-training take minutes, and so does a pool without SMO or IBk.",
             *(method.name, f"{len(table.labels):,}", f"{max(1, seconds / 3600):,.0f}"),
         )

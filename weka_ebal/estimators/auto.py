@@ -1,0 +1,61 @@
+"""The estimator of the method `auto`."""
+
+from typing import Any
+
+from weka_ebal.data.frames import AUTO
+from weka_ebal.estimators.base import WekaEstimator
+from weka_ebal.methods.method import Method
+from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.methods.pool import PoolChoice, chosen_pool
+from weka_ebal.methods.transduction import PREDICTED, Transduction
+
+
+class AutoClassifier(WekaEstimator):
+    """The most accurate method: a pool weighted by cross-validation, with calibrated confidence.
+
+    Parameters
+    ----------
+    pool : str, path or list of str
+        "auto", a pool file, or Weka command lines.
+    random_state : int, optional
+        Seeds the folds and the sample of unlabelled rows.
+    n_jobs : int, optional
+        Cores to use; all by default. It never changes the result.
+
+    Attributes
+    ----------
+    weights_ : list of (str, float)
+        Each learner in the model, as a Weka command line, with its share of the weight.
+    accuracy_ : Accuracy or None
+        The `estimate` for the rows that had no label, with a 95% interval from `low` to `high`.
+        None if there were no such rows, or too few labels to tell.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [2], [3], [1.5], [7], [8], [9], [10], [8.5]]
+    >>> y = ["low"] * 4 + [None] + ["high"] * 4 + [None]
+    >>> AutoClassifier().fit(X, y).transduction_[[4, 9]].tolist()
+    ['low', 'high']
+    """
+
+    def __init__(
+        self,
+        pool: PoolChoice = "auto",
+        *,
+        random_state: int | None = None,
+        unlabelled: Any = AUTO,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.pool = pool
+        self.random_state = random_state
+        self.unlabelled = unlabelled
+        self.n_jobs = n_jobs
+
+    def method(self) -> Method:
+        seed = DEFAULT_SEED if self.random_state is None else self.random_state
+        return Method.named("auto", chosen_pool(self.pool), seed=seed)
+
+    def _note(self, result: Transduction) -> None:
+        if assessment := result.outcome.assessment:
+            self.weights_ = assessment.weights
+            self.accuracy_ = assessment.accuracy(result.confidence[result.iterations == PREDICTED])

@@ -123,6 +123,15 @@ def test_unlabelled_rows_carry_a_few_labels_along_two_moons():
     assert result.outcome.assessment.students_share > 0.2
 
 
+def test_as_many_labels_for_a_rare_class_do_not_make_it_common():
+    random = np.random.RandomState(0)
+    labels = np.r_[[0, 1] * 8, random.rand(500) < 0.1].astype(np.intp)
+    table = numeric_table(random.normal(size=(516, 4)) + 2 * labels[:, None], labels)
+    real, result = accuracy(table, 16, Method.named("auto"))
+    assert real > 0.95
+    assert np.mean(result.outcome.history[0].labels) < 0.15
+
+
 def test_columns_that_vary_together_are_found_among_noise():
     random = np.random.RandomState(0)
     hidden = random.choice([-1, 1], (400, 2))
@@ -183,7 +192,7 @@ def test_gamma_is_divided_by_the_variance_that_smo_sees(scaling):
 
 def test_a_large_table_is_sampled_for_the_costly_learners(monkeypatch):
     monkeypatch.setattr("weka_ebal.methods.allowance.MOST_COMPARED_ROWS", 50)
-    monkeypatch.setattr("weka_ebal.methods.auto.MOST_ROWS_PER_TREE", 50)
+    monkeypatch.setattr("weka_ebal.methods.audition.MOST_ROWS_PER_TREE", 50)
     method = Method.named("auto", Pool(("IBk -K 5", "RandomForest -I 9"), students=()))
     model = transduce(hidden_after(generated(0, rows=250), 200), method).outcome.model
     neighbours, trees = model.classifier.getClassifiers()

@@ -6,6 +6,7 @@ import numpy as np
 
 from weka_ebal.bridge.jvm import JavaObject, available_cores, class_name, heap_bytes, java_class
 from weka_ebal.bridge.rows import Subset
+from weka_ebal.bridge.traits import Scaling, scaling_of
 
 NO_CACHE = -1
 FULL_CACHE = 0
@@ -17,7 +18,6 @@ MAX_LINEAR_SLOTS = 1_000_003
 WIDE = 64
 # With a smaller share of non-zero inputs, walking sparse rows beats walking dense ones.
 SPARSE_DENSITY = 0.08
-_NORMALISE = 0
 
 
 def largest_pair(rows: Subset) -> int:
@@ -34,7 +34,7 @@ def tune_smo(smo: JavaObject, rows: Subset) -> bool:
     """Set the kernel's cache, and return whether to pass the rows in sparse form."""
     kernel = smo.getKernel()
     name = class_name(kernel).rpartition(".")[2]
-    normalises = smo.getFilterType().getSelectedTag().getID() == _NORMALISE
+    normalises = scaling_of(smo) is Scaling.NORMALISE
     inputs, non_zero, only_bits = _coded_inputs(rows)
     pairs_of_rows = largest_pair(rows) ** 2
     budget = min(MAX_CACHE_BYTES, heap_bytes() // (8 * available_cores()))
@@ -83,11 +83,11 @@ def _slots_per_bucket() -> JavaObject:
 def _coded_inputs(rows: Subset) -> tuple[int, float, bool]:
     """After SMO's one-hot coding and normalising: the number of inputs, how many of them are
     not zero in an average row, and whether all are zero or one."""
-    widths = np.array([len(feature.values or ()) for feature in rows.schema.features])
+    widths = rows.schema.widths
     one_hot = widths > 2
     single = rows.values[:, ~one_hot]
     is_lowest = single == np.fmin.reduce(single, axis=0, initial=np.inf)
     is_highest = single == np.fmax.reduce(single, axis=0, initial=-np.inf)
-    only_bits = (is_lowest | is_highest)[:, widths[~one_hot] == 0].all()
+    only_bits = (is_lowest | is_highest)[:, rows.schema.is_numeric[~one_hot]].all()
     non_zero = one_hot.sum() + (~is_lowest).sum() / max(1, len(rows))
     return int(widths[one_hot].sum() + single.shape[1]), float(non_zero), bool(only_bits)

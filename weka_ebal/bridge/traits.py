@@ -42,6 +42,14 @@ class Choice(Enum):
     UNKNOWN = auto()
 
 
+class Scaling(Enum):
+    """What SMO does to its inputs, by the number of its option -N."""
+
+    NORMALISE = 0
+    STANDARDISE = 1
+    NONE = 2
+
+
 @dataclass(frozen=True)
 class Traits:
     memory: Memory = Memory.UNKNOWN
@@ -66,6 +74,10 @@ def traits_of(classifier: JavaObject) -> Traits:
     if name in _FORGETFUL:
         return Traits(Memory.NOTHING, Choice.LARGEST)
     return Traits()
+
+
+def scaling_of(smo: JavaObject) -> Scaling:
+    return Scaling(int(smo.getFilterType().getSelectedTag().getID()))
 
 
 def _is_plain_smo(smo: JavaObject) -> bool:

@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 
-from weka_ebal.bridge.jvm import JavaObject, java_class
+from weka_ebal.bridge.jvm import java_class
 from weka_ebal.bridge.learner import command_line_of, layers_of, learner
 from weka_ebal.bridge.rows import Subset
+from weka_ebal.bridge.traits import Scaling, scaling_of
 from weka_ebal.table import Floats, Ints
-
-_NORMALISE, _STANDARDISE = 0, 1
 
 
 def on_normalised_columns(command: str) -> str:
@@ -48,22 +47,22 @@ def with_relative_gamma(command: str, rows: Subset, columns: Ints) -> str:
     kernel = smo.getKernel()
     if not isinstance(kernel, java_class("weka.classifiers.functions.supportVector.RBFKernel")):
         return command
-    values, is_numeric = rows.values, rows.schema.is_numeric
-    variance = sum(_variance(values[:, column], is_numeric[column], smo) for column in columns)
+    values, is_numeric, scaling = rows.values, rows.schema.is_numeric, scaling_of(smo)
+    variance = sum(_variance(values[:, column], is_numeric[column], scaling) for column in columns)
     # Rounded, so that the last bits of the variance never change the model.
     kernel.setGamma(float(f"{kernel.getGamma() / (variance or 1):.2g}"))
     return command_line_of(classifier)
 
 
-def _variance(column: Floats, is_numeric: bool, smo: JavaObject) -> float:
+def _variance(column: Floats, is_numeric: bool, scaling: Scaling) -> float:
     """Of one column, after SMO has one-hot coded and scaled it."""
-    known, scaling = column[~np.isnan(column)], smo.getFilterType().getSelectedTag().getID()
+    known = column[~np.isnan(column)]
     if not len(known) or known.min() == known.max():
         return 0.0
     if not is_numeric:
         shares = np.unique(known, return_counts=True)[1] / len(known)
         inputs = shares[:1] if len(shares) == 2 else shares
-        return float(len(inputs) if scaling == _STANDARDISE else inputs @ (1 - inputs))
-    if scaling == _STANDARDISE:
+        return float(len(inputs) if scaling is Scaling.STANDARDISE else inputs @ (1 - inputs))
+    if scaling is Scaling.STANDARDISE:
         return 1.0
-    return float((known / np.ptp(known) if scaling == _NORMALISE else known).var())
+    return float((known / np.ptp(known) if scaling is Scaling.NORMALISE else known).var())

@@ -17,8 +17,9 @@ from typing import NoReturn
 import click
 
 from weka_ebal import __version__
+from weka_ebal.cli.coverage import diagnose, suggest
 from weka_ebal.cli.experiments import experiment, replicate, report
-from weka_ebal.cli.files import diagnose, label, predict, suggest
+from weka_ebal.cli.labelling import label, predict
 from weka_ebal.errors import WekaEbalError
 
 INTERRUPTED = 130

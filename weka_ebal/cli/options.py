@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,8 @@ def split_shares(
 
 
 def _configure_java(jobs: int | None, **settings: Any) -> int | None:
+    if jobs:  # NumPy reads this when it is first imported, which is on the next line.
+        os.environ["OMP_NUM_THREADS"] = str(jobs)
     from weka_ebal.bridge import jvm
 
     jvm.configure(**settings)
@@ -91,6 +94,18 @@ def java_options(default_weka: str | None = None) -> Callable[[Command], Command
     )
 
 
+in_argument = click.argument("source", metavar="IN", type=FILE)
+out_file_option = click.option(
+    "--out",
+    "-o",
+    type=NEW_FILE,
+    required=True,
+    metavar="OUT",
+    help="The file to write: .arff, .csv, .tsv or .xlsx, with or without .gz.",
+)
+answers_option = click.option(
+    "--answers", type=FILE, multiple=True, help="A file from `suggest`, with labels filled in."
+)
 seed_option = click.option(
     "--seed",
     type=int,

@@ -1,4 +1,4 @@
-"""Rows as plain numbers, for the scikit-learn code that clusters or competes."""
+"""Rows as plain numbers, for code outside Weka that measures distances or competes."""
 
 import numpy as np
 
@@ -9,18 +9,19 @@ class NumericCoder:
     """One-hot codes categories, and fills gaps with the training rows' mean or mode."""
 
     def __init__(self, schema: Schema, training: Floats) -> None:
-        self._widths = [len(feature.values or ()) for feature in schema.features]
-        require_within_limit(len(training), sum(max(1, width) for width in self._widths))
+        self._schema = schema
+        require_within_limit(len(training), int(schema.widths.sum()))
         self._fills = [
-            _typical(column[~np.isnan(column)], is_nominal=width > 0)
-            for column, width in zip(training.T, self._widths, strict=True)
+            _typical(column[~np.isnan(column)], is_nominal=not is_numeric)
+            for column, is_numeric in zip(training.T, schema.is_numeric, strict=True)
         ]
 
     def __call__(self, values: Floats) -> Floats:
         filled = np.where(np.isnan(values), self._fills, values)
+        columns = zip(filled.T, self._schema.is_numeric, self._schema.widths, strict=True)
         blocks = [
-            column[:, np.newaxis] == np.arange(width) if width else column
-            for column, width in zip(filled.T, self._widths, strict=True)
+            column if is_numeric else column[:, np.newaxis] == np.arange(width)
+            for column, is_numeric, width in columns
         ]
         return np.column_stack(blocks).astype(np.float64, copy=False)
 

@@ -1,4 +1,4 @@
-"""`label`, `predict`, `diagnose` and `suggest`: the commands on a user's own file."""
+"""`label` and `predict`."""
 
 from pathlib import Path
 from typing import Any
@@ -8,11 +8,13 @@ import click
 from weka_ebal.cli.options import (
     FILE,
     NEW_FILE,
-    clusters_option,
+    answers_option,
     confidence,
     hint_options,
+    in_argument,
     java_options,
     method_options,
+    out_file_option,
     seed_option,
     share,
 )
@@ -21,16 +23,6 @@ from weka_ebal.cli.progress import Progress, say
 from weka_ebal.data.hints import Hints
 from weka_ebal.methods.names import RULES
 
-_PICTURE_FORMATS = ("png", "svg", "pdf")
-in_argument = click.argument("source", metavar="IN", type=FILE)
-out_option = click.option(
-    "--out",
-    "-o",
-    type=NEW_FILE,
-    required=True,
-    metavar="OUT",
-    help="The file to write: .arff, .csv, .tsv or .xlsx, with or without .gz.",
-)
 details_option = click.option(
     "--details", is_flag=True, help="Add each label's source and confidence."
 )
@@ -41,14 +33,11 @@ confidence_option = click.option(
     metavar="SHARE",
     help="Leave a row blank if its label has less confidence, such as 0.9.",
 )
-answers_option = click.option(
-    "--answers", type=FILE, multiple=True, help="A file from `suggest`, with labels filled in."
-)
 
 
 @click.command()
 @in_argument
-@out_option
+@out_file_option
 @click.option(
     "--method",
     "method_name",
@@ -115,7 +104,7 @@ def label(
 @click.command()
 @click.argument("model", type=FILE)
 @in_argument
-@out_option
+@out_file_option
 @details_option
 @confidence_option
 @hint_options(training=False)
@@ -149,97 +138,3 @@ def predict(
     write_atomically(out, prediction.content)
     say(summaries.prediction(prediction, saved.coding.schema.classes))
     say(f"Wrote {out}.")
-
-
-@click.command()
-@in_argument
-@click.option(
-    "--picture",
-    type=NEW_FILE,
-    help="A .png, .svg or .pdf.  [default: IN's name + -coverage.png, here]",
-)
-@answers_option
-@clusters_option
-@seed_option
-@hint_options()
-@java_options()
-def diagnose(
-    source: Path,
-    picture: Path | None,
-    answers: tuple[Path, ...],
-    clusters: int | None,
-    seed: int,
-    hints: Hints,
-    jobs: int | None,
-) -> None:
-    """Say whether the labelled rows cover the data."""
-    from weka_ebal.cli import summaries
-    from weka_ebal.data.files import dataset_name
-    from weka_ebal.labelling.label import PartlyLabelled
-    from weka_ebal.methods import coverage
-    from weka_ebal.report.coverage_picture import coverage_picture
-    from weka_ebal.storage import write_atomically
-
-    picture = picture or Path(f"{dataset_name(source)}-coverage.png")
-    picture_format = picture.suffix.lower().removeprefix(".")
-    if picture_format not in _PICTURE_FORMATS:
-        raise click.UsageError("The name given to --picture must end in .png, .svg or .pdf.")
-    require_safe_outputs([picture], [source, *answers])
-    data = PartlyLabelled.open(source, hints, answers=answers, least_classes=1)
-    say(summaries.reading(data))
-    diagnosis = coverage.diagnose(data.reading.table, seed, clusters)
-    print(summaries.diagnosis(data, diagnosis))
-    write_atomically(picture, coverage_picture(diagnosis, picture_format))
-    say(f"Wrote {picture}.")
-
-
-@click.command()
-@in_argument
-@out_option
-@click.option(
-    "--budget",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="How many rows.  [default: as many as clusters lack a label]",
-)
-@answers_option
-@clusters_option
-@seed_option
-@hint_options()
-@java_options()
-def suggest(
-    source: Path,
-    out: Path,
-    budget: int | None,
-    answers: tuple[Path, ...],
-    clusters: int | None,
-    seed: int,
-    hints: Hints,
-    jobs: int | None,
-) -> None:
-    """Write the rows that a person should label next, best first."""
-    from weka_ebal.cli import summaries
-    from weka_ebal.data.files import format_of
-    from weka_ebal.labelling.label import PartlyLabelled
-    from weka_ebal.labelling.questions import questions_content, require_no_answers_in
-    from weka_ebal.methods import coverage
-    from weka_ebal.storage import write_atomically
-
-    format_of(out)
-    require_safe_outputs([out], [source, *answers])
-    data = PartlyLabelled.open(source, hints, answers=answers, least_classes=1)
-    reading = data.reading
-    require_no_answers_in(out, reading.table.schema.target.name)
-    say(summaries.reading(data))
-    rows = coverage.suggest(reading.table, budget, seed, clusters).tolist()
-    if not rows:
-        say("Every cluster has a label, so nothing was written. Give --budget to get rows anyway.")
-        return
-    classes = reading.table.schema.classes
-    write_atomically(
-        out, questions_content(data.sheet, reading.target_column, classes, rows, out, hints)
-    )
-    say(
-        f"Wrote {len(rows):,} rows to {out}. Fill in '{reading.table.schema.target.name}' for as "
-        f"many as you can, from the top, then run weka-ebal label with --answers {out}."
-    )

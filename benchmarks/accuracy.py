@@ -123,7 +123,7 @@ def against_forest(stored: pd.DataFrame, method: str) -> list[str]:
         f"{gain.mean():+.2f}",
         f"{(gain > 0).sum()}",
         f"{gain.min():+.1f}",
-        f"{p_value:.2g}",
+        "" if p_value is None else f"{p_value:.2g}",
     ]
     return [
         str(len(own)),

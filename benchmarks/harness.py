@@ -52,7 +52,10 @@ def save_row(path: Path, row: Row, key: Sequence[str]) -> None:
         writer.writerows(rows)
 
 
+def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    lines = (header, ["---"] * len(header), *rows)
+    return "".join("| " + " | ".join(map(str, line)) + " |\n" for line in lines)
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(map(str, row)) + " |")
-    print()
+    print(markdown_table(header, rows))

@@ -12,77 +12,104 @@ from harness import FIGURES, WEKA_EBAL, print_table, read_rows, save_row, timed
 from weka_ebal.data.registry import locate, select_datasets
 
 RESULTS = FIGURES / "interfaces.csv"
-SIZES = (1000, 10_000, 100_000)
-MAX_EBAL_ROWS = 10_000
-ESTIMATOR = """
+SIZES = (500, 4000, 50_000)
+MAX_EBAL_ROWS = 4000
+PAPER_FILES = ("Glass", "Vehicle", "Yeast", "KrVsKp", "Adult")
+ESTIMATORS = {
+    "AutoClassifier": "",
+    "EbALClassifier": "",
+    "SelfTrainingClassifier": "",
+    "FlexConClassifier": "",
+    "CoLabellingClassifier": "",
+    "ActiveLabellingClassifier": "lambda rows: truth.iloc[rows]",
+    "WekaClassifier": "",
+}
+FIT_AND_PREDICT = """
 import sys, pandas, weka_ebal
 X = pandas.read_pickle(sys.argv[1])
-y = X.pop("class")
-getattr(weka_ebal, sys.argv[2])().fit(X, y).predict(X)
+y, truth = X.pop("class"), X.pop("truth")
+weka_ebal.{}({}).fit(X, y).predict(X)
 """
 Case = tuple[str, int, tuple[object, ...]]
 
 
-def generate(rows: int, folder: Path) -> None:
-    """16 numeric and 4 categorical columns, 4 classes, and a tenth of the rows labelled."""
+def generate(rows: int, columns: int, folder: Path) -> None:
+    """6 categorical columns among numeric ones, 2% gaps, 5 classes, and a tenth labelled."""
+    import numpy as np
     import pandas as pd
     from sklearn.datasets import make_classification
 
-    X, y = make_classification(rows, 20, n_informative=8, n_classes=4, class_sep=2, random_state=0)
-    frame = pd.DataFrame(X.round(4)).add_prefix("x")
-    for column in frame.columns[:4]:
-        frame[column] = pd.qcut(frame[column], 4, labels=list("abcd"))
-    frame["class"] = [f"k{label}" if row % 10 == 0 else None for row, label in enumerate(y)]
+    X, y = make_classification(
+        rows, columns, n_informative=10, n_redundant=4, n_classes=5, class_sep=1.5, random_state=7
+    )
+    X[np.random.RandomState(7).rand(*X.shape) < 0.02] = np.nan
+    frame = pd.DataFrame(X.round(3)).add_prefix("x")
+    for column in frame.columns[:6]:
+        frame[column] = pd.qcut(frame[column], 5, labels=list("abcde"))
+    truth = pd.Series([f"k{label}" for label in y])
+    frame["class"] = truth.where(truth.index % 10 == 0)
     frame.to_csv(folder / "in.csv", index=False)
-    frame.to_pickle(folder / "in.pickle")
+    frame.assign(truth=truth).to_pickle(folder / "in.pickle")
+
+
+def generated(rows: int, columns: int, folder: Path) -> Path:
+    with ProcessPoolExecutor(1) as apart:  # A child's peak memory starts at its parent's.
+        apart.submit(generate, rows, columns, folder).result()
+    return folder / "in.csv"
 
 
 def sized_cases(rows: int, folder: Path) -> Iterator[Case]:
-    with ProcessPoolExecutor(1) as apart:  # A child's peak memory starts at its parent's.
-        apart.submit(generate, rows, folder).result()
-    source, model = folder / "in.csv", folder / "model"
-    label = (*WEKA_EBAL, "label", source, "-o", folder / "out.csv")
-    if rows <= MAX_EBAL_ROWS:
-        yield "`label`", rows, label
-    for method in ("self-training", "flexcon-c1s", "co-labelling"):
+    source, out = generated(rows, 24, folder), ("-o", folder / "out.csv")
+    label, predict = (*WEKA_EBAL, "label", source, *out), (*WEKA_EBAL, "predict")
+    yield "`label`", rows, (*label, "--model", folder / f"auto{rows}")
+    yield "`predict` with its model", rows, (*predict, folder / f"auto{rows}", source, *out)
+    slow = ["ebal-v2"] * (rows <= MAX_EBAL_ROWS)
+    for method in (*slow, "self-training", "flexcon-c1s", "co-labelling"):
         yield f"`label --method {method}`", rows, (*label, "--method", method)
-    timed(*label, "--method", "self-training", "--model", model)
-    for kind in ("arff", "xlsx"):
-        timed(*WEKA_EBAL, "predict", model, source, "-o", folder / f"in.{kind}")
+    timed(*label, "--method", "supervised", "--model", folder / "tree")
     for kind in ("csv", "arff", "xlsx"):
-        files = (folder / f"in.{kind}", "-o", folder / f"out.{kind}")
-        yield f"`predict`, {kind}", rows, (*WEKA_EBAL, "predict", model, *files, "--class", "new")
-    yield from coverage_cases(source, rows, folder, "")
-    for name in ["EbALClassifier"] * (rows <= MAX_EBAL_ROWS) + [
-        "SelfTrainingClassifier",
-        "WekaClassifier",
-    ]:
-        yield (
-            f"`{name}`, fit and predict",
-            rows,
-            (sys.executable, "-c", ESTIMATOR, folder / "in.pickle", name),
-        )
+        if kind != "csv":
+            timed(*predict, folder / "tree", source, "-o", folder / f"in.{kind}")
+        files = (folder / "tree", folder / f"in.{kind}", "-o", folder / f"out.{kind}")
+        yield f"`predict` with a tree, {kind}", rows, (*predict, *files, "--class", "new")
+    yield "`diagnose`", rows, (*WEKA_EBAL, "diagnose", source, "--picture", folder / "p.png")
+    ask = ("-o", folder / f"ask{rows}.csv", "--budget", 100)
+    yield "`suggest`", rows, (*WEKA_EBAL, "suggest", source, *ask)
+    results = folder / f"results{rows}"
+    options = ("--methods", "supervised", "--repeats", 1, "--out", results)
+    yield "`experiment`, 10 supervised folds", rows, (*WEKA_EBAL, "experiment", source, *options)
+    yield "`report`", rows, (*WEKA_EBAL, "report", results)
+    for name, arguments in ESTIMATORS.items():
+        if name != "EbALClassifier" or rows <= MAX_EBAL_ROWS:
+            program = (sys.executable, "-c", FIT_AND_PREDICT.format(name, arguments))
+            yield f"`{name}`, fit and predict", rows, (*program, folder / "in.pickle")
 
 
-def coverage_cases(source: Path, rows: int, folder: Path, note: str) -> Iterator[Case]:
-    yield f"`diagnose`{note}", rows, (*WEKA_EBAL, "diagnose", source, "--picture", folder / "p.png")
-    yield (
-        f"`suggest`{note}",
-        rows,
-        (*WEKA_EBAL, "suggest", source, "-o", folder / "ask.csv", "--budget", 100),
-    )
+def with_a_tenth_labelled(arff: Path, folder: Path) -> Path:
+    text = arff.read_text("utf-8")
+    start = text.lower().rindex("@data") + len("@data")
+    lines = [line for line in text[start:].splitlines() if line.strip() and line[0] != "%"]
+    rows = [row.rpartition(",")[0] + ",?" if n % 10 else row for n, row in enumerate(lines)]
+    (folder / arff.name).write_text("\n".join([text[:start], *rows]), "utf-8")
+    return folder / arff.name
 
 
 def other_cases(data_dir: Path | None, folder: Path) -> Iterator[Case]:
     yield "`--help`", 0, (*WEKA_EBAL, "--help")
-    adult, glass = (locate(dataset, data_dir) for dataset in select_datasets(["Adult", "Glass"]))
-    header, _, body = adult.read_text().partition("@data")
-    rows = [
-        row if n % 10 == 0 else row.rpartition(",")[0] + ",?"
-        for n, row in enumerate(body.strip().splitlines())
-    ]
-    (folder / "adult.arff").write_text("\n".join([header + "@data", *rows]))
-    yield from coverage_cases(folder / "adult.arff", len(rows), folder, ", Adult")
+    for dataset in select_datasets(PAPER_FILES):
+        source = with_a_tenth_labelled(locate(dataset, data_dir), folder)
+        label = (*WEKA_EBAL, "label", source, "-o", folder / "out.arff")
+        yield f"`label`, {dataset.name}", dataset.rows, label
+        if dataset.rows <= MAX_EBAL_ROWS:
+            name = f"`label --method ebal-v2`, {dataset.name}"
+            yield name, dataset.rows, (*label, "--method", "ebal-v2")
+    adult = (source, "--picture", folder / "p.png")
+    yield "`diagnose`, Adult", dataset.rows, (*WEKA_EBAL, "diagnose", *adult)
+    adult = (source, "-o", folder / "ask.csv", "--budget", 100)
+    yield "`suggest`, Adult", dataset.rows, (*WEKA_EBAL, "suggest", *adult)
+    wide = (generated(100_000, 50, folder), "-o", folder / "out.csv")
+    yield "`label`, 50 generated columns", 100_000, (*WEKA_EBAL, "label", *wide)
+    glass = locate(select_datasets(["Glass"])[0], data_dir)
     for repeats in (10, 50):
         options = (
             "--methods",
@@ -92,44 +119,11 @@ def other_cases(data_dir: Path | None, folder: Path) -> Iterator[Case]:
             "--out",
             folder / f"glass{repeats}",
         )
-        yield (
-            f"`experiment`, {10 * repeats} EbAL folds of Glass",
-            214,
-            (*WEKA_EBAL, "experiment", glass, *options),
-        )
+        name = f"`experiment`, {10 * repeats} EbAL folds of Glass"
+        yield name, 214, (*WEKA_EBAL, "experiment", glass, *options)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
-    parser.add_argument(
-        "--rows",
-        nargs="*",
-        type=int,
-        default=[*SIZES, 0],
-        help="sizes to measure; 0 for the cases on the paper's data",
-    )
-    parser.add_argument("--only", default="", help="only the cases whose name has this text")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for size in arguments.rows:
-            cases = (
-                sized_cases(size, Path(scratch))
-                if size
-                else other_cases(arguments.data_dir, Path(scratch))
-            )
-            for name, rows, command in cases:
-                if arguments.only not in name:
-                    continue
-                run = timed(*command)
-                row = {
-                    "case": name,
-                    "rows": str(rows),
-                    "seconds": f"{run.seconds:.2f}",
-                    "cores": f"{run.cpu_seconds / run.seconds:.1f}",
-                    "peak_mb": f"{run.peak_megabytes:.0f}",
-                }
-                save_row(RESULTS, row, ("case", "rows"))
+def show() -> None:
     stored = read_rows(RESULTS)
     cells = {
         (row["case"], int(row["rows"])): f"{float(row['seconds']):.1f} s, {row['peak_mb']} MB"
@@ -140,14 +134,41 @@ def main() -> None:
         ["", *(f"{size:,} rows" for size in SIZES)],
         [[case, *(cells.get((case, size), "not run") for size in SIZES)] for case in sized],
     )
+    others = [row for row in stored if row["case"] not in sized]
     print_table(
-        ["", "Seconds", "Peak (MB)"],
-        [
-            [row["case"], row["seconds"], row["peak_mb"]]
-            for row in stored
-            if row["case"] not in sized
-        ],
+        ["", "Rows", "Seconds", "Peak (MB)"],
+        [[row["case"], f"{int(row['rows']):,}", row["seconds"], row["peak_mb"]] for row in others],
     )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
+    parser.add_argument(
+        "--rows",
+        nargs="*",
+        type=int,
+        default=[*SIZES, 0],
+        help="sizes to measure; 0 for the other cases",
+    )
+    parser.add_argument("--only", default="", help="only the cases whose name has this text")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for size in arguments.rows:
+            cases = sized_cases(size, folder) if size else other_cases(arguments.data_dir, folder)
+            for name, rows, command in cases:
+                if arguments.only in name:
+                    run = timed(*command)
+                    row = {
+                        "case": name,
+                        "rows": str(rows),
+                        "seconds": f"{run.seconds:.2f}",
+                        "cores": f"{run.cpu_seconds / run.seconds:.1f}",
+                        "peak_mb": f"{run.peak_megabytes:.0f}",
+                    }
+                    save_row(RESULTS, row, ("case", "rows"))
+    show()
 
 
 if __name__ == "__main__":

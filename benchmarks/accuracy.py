@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from harness import FIGURES, Row, print_table, read_rows, save_row
+from accuracy_report import RESULTS, SHARES, TENTH, WITHOUT_U, show
+from harness import Row, read_rows, save_row
 
 from weka_ebal.bridge.model import most_probable
 from weka_ebal.bridge.rows import WekaRows
@@ -27,16 +27,11 @@ from weka_ebal.methods.method import Method
 from weka_ebal.methods.names import DEFAULT_SEED
 from weka_ebal.methods.pool import chosen_pool
 from weka_ebal.methods.workers import Workers
-from weka_ebal.report.significance import significance
 from weka_ebal.table import Table
 
-RESULTS = FIGURES / "accuracy.csv"
 KEY = ("dataset", "labelled", "method")
-TENTH = 0.1
-SHARES = (TENTH, 0.01, 0.05, 0.2)
 MAX_ROWS_AT_OTHER_SHARES = 4999
 CHECKED_BLANKS = 1000
-WITHOUT_U = "auto without unlabelled rows"
 
 
 def sklearn_self_training() -> Contestant:
@@ -112,48 +107,6 @@ def is_measured(dataset: PaperDataset, share: float, method: str) -> bool:
     return method in {"auto", "forest"} and dataset.rows <= MAX_ROWS_AT_OTHER_SHARES
 
 
-def against_forest(stored: pd.DataFrame, method: str) -> list[str]:
-    """Over the datasets that have both figures."""
-    by_method = stored.set_index(["method", "dataset"])
-    own = by_method.loc[method]
-    forest = by_method.loc["forest"].loc[own.index]
-    gain = own.accuracy - forest.accuracy
-    p_value = significance(np.column_stack([own.accuracy, forest.accuracy])).p_value
-    comparison = [
-        f"{gain.mean():+.2f}",
-        f"{(gain > 0).sum()}",
-        f"{gain.min():+.1f}",
-        "" if p_value is None else f"{p_value:.2g}",
-    ]
-    return [
-        str(len(own)),
-        f"{own.accuracy.mean():.2f}",
-        f"{own.macro_f1.mean():.3f}",
-        f"{own.calibration_error.mean():.3f}",
-        *([""] * len(comparison) if method == "forest" else comparison),
-    ]
-
-
-def show(stored: pd.DataFrame) -> None:
-    header = ["Datasets", "Accuracy (%)", "Macro F1", "Calibration error"]
-    header += ["Against the forest", "Ahead on", "At worst", "p"]
-    tenth = stored[stored.labelled == TENTH]
-    present = [method for method in METHODS if method in set(tenth.method)]
-    print_table(["Method", *header], [[one, *against_forest(tenth, one)] for one in present])
-    is_odd = tenth.dataset.isin([one.name for one in paper_datasets() if one.number % 2])
-    parts = {"Odd-numbered": tenth[is_odd], "Even-numbered": tenth[~is_odd]}
-    parts |= {f"{share:.0%} labelled": stored[stored.labelled == share] for share in SHARES[1:]}
-    lines = [
-        [name, method, *against_forest(part, method)]
-        for name, part in parts.items()
-        for method in ("auto", WITHOUT_U, "forest")
-        if method in set(part.method)
-    ]
-    print_table(["", "Method", *header], lines)
-    intervals = stored.groupby("labelled")[["intervals", "intervals_held"]].sum()
-    print_table(["Labelled", "Intervals", "That held the truth"], intervals.to_records().tolist())
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
@@ -176,7 +129,7 @@ def main() -> None:
                     is_new = (dataset.name, str(share), method) not in done
                     if is_new and is_measured(dataset, share, method):
                         save_row(RESULTS, measure(dataset, table, share, method, workers), KEY)
-    show(pd.read_csv(RESULTS))
+    show()
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FIGURES = Path(__file__).with_name("figures")
+DOCS = Path(__file__).parents[1] / "docs"
 WEKA_EBAL = (sys.executable, "-m", "weka_ebal")
 Row = dict[str, str]
 

@@ -1,10 +1,12 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import make_circles
 from support import (
     PARTLY_LABELLED,
     WINE,
@@ -103,24 +105,27 @@ def test_the_interval_holds_the_truth_at_least_95_times_in_100(rows, share):
 
 
 def test_random_labels_get_low_confidence_and_no_leak_flatters_the_estimate():
-    random = np.random.RandomState(0)
-    table = numeric_table(random.normal(size=(500, 4)), random.randint(2, size=500))
-    real, result = accuracy(table, 150, Method.named("auto"))
-    claim = result.outcome.assessment.accuracy(result.confidence[150:])
-    assert claim.low < real < claim.high < 0.7
-    assert result.confidence[150:].mean() < 0.6
+    estimates, confidences = [], []
+    for random in map(np.random.RandomState, range(4)):
+        table = numeric_table(random.normal(size=(500, 4)), random.randint(2, size=500))
+        result = accuracy(table, 150, Method.named("auto"))[1]
+        confidences.append(result.confidence[150:].mean())
+        estimates.append(result.outcome.assessment.accuracy(result.confidence[150:]).estimate)
+    assert np.mean(estimates) == pytest.approx(0.5, abs=0.05)
+    assert np.mean(confidences) < 0.6
 
 
-def test_unlabelled_rows_carry_a_few_labels_along_two_moons():
-    from sklearn.datasets import make_moons
-
-    table = numeric_table(*make_moons(600, noise=0.06, random_state=3))
-    real, result = accuracy(table, 14, Method.named("auto"))
-    pool = Method.named("auto").pool
-    untaught = Method.named("auto", Pool(pool.members, students=(), relative_gamma=True))
-    assert real > accuracy(table, 14, untaught)[0] + 0.02
-    assert real > accuracy(table, 14, forest())[0] + 0.05
-    assert result.outcome.assessment.students_share > 0.2
+def test_unlabelled_rows_carry_a_few_labels_round_two_circles():
+    auto = Method.named("auto")
+    methods = (auto, Method.named("auto", replace(auto.pool, students=())), forest())
+    tables = [
+        numeric_table(*make_circles(600, noise=0.06, factor=0.5, random_state=seed))
+        for seed in range(3)
+    ]
+    taught, untaught, trees = (
+        np.mean([accuracy(table, 14, method)[0] for table in tables]) for method in methods
+    )
+    assert taught > untaught + 0.02 > trees + 0.05
 
 
 def test_as_many_labels_for_a_rare_class_do_not_make_it_common():

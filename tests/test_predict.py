@@ -122,8 +122,9 @@ def test_a_cut_or_foreign_model_is_refused(ebal, model):
 
 
 @pytest.mark.every_java
-def test_a_model_of_format_1_opens(ebal):
-    released = (ROOT / "tests" / "released" / "model-1.base64").read_text()
+@pytest.mark.parametrize("name", ["model-1", "model-1-auto"])
+def test_a_model_of_format_1_opens(ebal, name):
+    released = (ROOT / "tests" / "released" / f"{name}.base64").read_text()
     Path("old.model.gz").write_bytes(base64.b64decode(released))
     ebal("predict", "old.model.gz", save_csv(people(), "in.csv"), "-o", "out.csv")
     assert [row["class"] for row in records("out.csv")] == ["small", "big"] * 30

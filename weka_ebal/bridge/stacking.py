@@ -67,7 +67,9 @@ def stacked(members: Sequence[Model], weights: Floats, bias: Floats, rows: Subse
     with java_errors(LearnerError, "Weka cannot combine the pool"):
         # Training on two rows is the public way to give Stacking its headers.
         stacking = learner(f"{_STACKING} -X 2").untrained()
-        stacking.setClassifiers([learner("ZeroR").untrained() for _ in members])
+        stacking.setClassifiers(
+            [learner("weka.classifiers.rules.ZeroR").untrained() for _ in members]
+        )
         stacking.buildClassifier(rows[np.zeros(2, dtype=np.intp)].instances())
         stacking.setClassifiers([member.classifier for member in members])
 

@@ -38,8 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # `docker stop` and job schedulers send SIGTERM; a shell's background jobs ignore SIGINT.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    # Idle BLAS threads spin, and would take the cores from Weka.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # NumPy's own threads would exceed --jobs, and spin on the cores that Weka needs.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # A table is millions of objects, and none of them is garbage.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

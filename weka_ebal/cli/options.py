@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import functools
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -62,8 +61,6 @@ def split_shares(
 
 
 def _configure_java(jobs: int | None, **settings: Any) -> int | None:
-    if jobs:  # NumPy reads this when it is first imported, which is on the next line.
-        os.environ["OMP_NUM_THREADS"] = str(jobs)
     from weka_ebal.bridge import jvm
 
     jvm.configure(**settings)

@@ -1,0 +1,39 @@
+"""The two files of per-fold results in docs/."""
+
+import csv
+from collections import defaultdict
+from pathlib import Path
+
+from harness import DOCS, read_rows
+
+from weka_ebal.experiment.results import PRINTED_DECIMALS, CellResult
+
+PUBLISHED, STATED = DOCS / "folds-published.csv", DOCS / "folds-stated.csv"
+Key = tuple[str, str, int | None]  # Dataset, method and shuffles.
+_COLUMNS = ("dataset", "method", "shuffles", "repeat", "fold", *PRINTED_DECIMALS)
+
+
+def keep(path: Path, result: CellResult) -> None:
+    shuffles = result.entry["protocol"].get("shuffles")
+    # A published mean can fall exactly between two printed values, so its folds keep every digit.
+    digits = ".17g" if path == PUBLISHED else ".6g"
+    with path.open("a", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        if not file.tell():
+            writer.writerow(_COLUMNS)
+        for fold, record in result.records.items():
+            scores = (format(record[measure], digits) for measure in PRINTED_DECIMALS)
+            writer.writerow([result.dataset, result.method, shuffles, *fold, *scores])
+
+
+def kept_cells(path: Path) -> dict[Key, CellResult]:
+    folds: dict[Key, dict] = defaultdict(dict)
+    for row in read_rows(path):
+        key = (row["dataset"], row["method"], int(row["shuffles"]) if row["shuffles"] else None)
+        scores = {measure: float(row[measure]) for measure in PRINTED_DECIMALS}
+        folds[key][int(row["repeat"]), int(row["fold"])] = scores
+    shape = {"repeats": 1 if path == PUBLISHED else 10, "folds_run": 10, "printed": None}
+    return {
+        key: CellResult({"dataset": key[0], "method": key[1], **shape}, records)
+        for key, records in folds.items()
+    }

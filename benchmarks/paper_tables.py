@@ -73,7 +73,7 @@ def other_shuffles(tried: list[tuple[int, CellResult]]) -> str:
 
 
 def boards(cells: Cells, methods: tuple[str, ...]) -> list[Scoreboard]:
-    keys = [(dataset.name, method) for dataset in paper_datasets() for method in methods]
+    keys = [(dataset.name, method) for method in methods for dataset in paper_datasets()]
     results = Results([], [cells[key] for key in keys if key in cells])
     return [Scoreboard(results, measure) for measure in PRINTED_DECIMALS]
 

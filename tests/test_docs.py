@@ -47,6 +47,15 @@ def test_the_python_tutorial_prints_what_it_shows():
     assert failed == 0 < attempted
 
 
+def test_the_replication_tables_follow_from_the_stored_folds(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from paper_tables import PAGE, with_current_tables
+
+    page = PAGE.read_text("utf-8")
+    emptied = re.sub(r"(?s)(<!-- table: \S+ -->\n).*?(<!-- end -->)", r"\1\2", page)
+    assert emptied != page == with_current_tables(emptied)
+
+
 def test_links_lead_somewhere_and_every_option_is_documented():
     for page in PAGES:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):

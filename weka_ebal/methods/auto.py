@@ -55,12 +55,13 @@ class Auto(Rule):
         blend = holdout.blend(opinions_of(tried))
         kept = np.flatnonzero(blend.weights)
         models = [tried[index].models[holdout.trials[-1]] for index in kept]
+        state.support.fill(np.nan)  # What an earlier step noted no longer holds.
         return Outcome(
             stacked(models, blend.weights[kept], blend.bias, holdout.labelled),
             state.history + adopted,
             Stop.WEIGHED,
             dict(state.abstentions),
-            np.full_like(state.support, np.nan),
+            state.support,
             self._assessment(tried, blend.weights / blend.weights.sum(), len(members)),
         )
 

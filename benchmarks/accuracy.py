@@ -4,15 +4,13 @@ With a tenth labelled, the splits are EbAL-v2's published ones. The other shares
 protocol, on the datasets under 5,000 rows.
 """
 
-import argparse
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from accuracy_report import RESULTS, SHARES, TENTH, WITHOUT_U, show
-from harness import Row, read_rows, save_row
+from harness import Row, parser_with_data_dir, read_rows, save_row
 
 from weka_ebal.bridge.model import most_probable
 from weka_ebal.bridge.rows import WekaRows
@@ -108,8 +106,7 @@ def is_measured(dataset: PaperDataset, share: float, method: str) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
+    parser = parser_with_data_dir(__doc__)
     parser.add_argument(
         "--datasets", nargs="*", help="default: all; none prints the stored figures"
     )

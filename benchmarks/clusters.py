@@ -1,11 +1,9 @@
 """Tests Piroonsup and Sinthupinyo's three claims, in one 10-fold run per dataset and share."""
 
-import argparse
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-from harness import FIGURES, Row, print_table, read_rows, save_row
+from harness import FIGURES, Row, parser_with_data_dir, print_table, read_rows, save_row
 
 from weka_ebal.bridge.rows import Subset, WekaRows
 from weka_ebal.data.files import read_table
@@ -103,8 +101,7 @@ def main() -> None:
     usual = [
         one.name for one in paper_datasets() if 500 <= one.rows <= 10_000 and one.columns <= 300
     ]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
+    parser = parser_with_data_dir(__doc__)
     parser.add_argument(
         "--datasets", nargs="*", default=usual, help="none prints the stored figures"
     )

@@ -1,5 +1,6 @@
 """What the benchmarks share: timing a process, and a CSV file that fills up piece by piece."""
 
+import argparse
 import csv
 import os
 import subprocess
@@ -22,6 +23,12 @@ class Run:
     cpu_seconds: float
     peak_megabytes: float
     output: str
+
+
+def parser_with_data_dir(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
+    return parser
 
 
 def timed(*command: object) -> Run:

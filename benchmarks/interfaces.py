@@ -1,13 +1,20 @@
 """Time and memory of each interface on generated data of growing size, as whole processes."""
 
-import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from harness import FIGURES, WEKA_EBAL, print_table, read_rows, save_row, timed
+from harness import (
+    FIGURES,
+    WEKA_EBAL,
+    parser_with_data_dir,
+    print_table,
+    read_rows,
+    save_row,
+    timed,
+)
 
 from weka_ebal.data.registry import locate, select_datasets
 
@@ -142,8 +149,7 @@ def show() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
+    parser = parser_with_data_dir(__doc__)
     parser.add_argument(
         "--rows",
         nargs="*",

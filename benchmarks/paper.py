@@ -8,7 +8,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from paper_folds import PUBLISHED, STATED, keep, kept_cells
+from harness import parser_with_data_dir
+from paper_folds import PUBLISHED, STATED, STATED_REPEATS, keep, kept_cells
 from paper_tables import write_tables
 
 from weka_ebal.bridge import jvm
@@ -24,7 +25,6 @@ from weka_ebal.methods.method import Method
 from weka_ebal.methods.names import DEFAULT_SEED, EXPERIMENT_METHODS, PAPER_METHODS
 
 STATED_DATASETS = 20
-STATED_REPEATS = 10
 
 
 class Keeper(Observer):
@@ -80,12 +80,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_with_data_dir(__doc__)
     parser.add_argument(
         "protocol", nargs="?", choices=["published", "stated"], help="none only rewrites the tables"
     )
     parser.add_argument("--out", type=Path, default=Path("results"), help="for unfinished cells")
-    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
     parser.add_argument("--datasets", nargs="+", default=[])
     parser.add_argument("--methods", nargs="+")
     parser.add_argument("--shuffles", type=int, help="in place of the count in arff/printed.csv")

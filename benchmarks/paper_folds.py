@@ -9,6 +9,7 @@ from harness import DOCS, read_rows
 from weka_ebal.experiment.results import PRINTED_DECIMALS, CellResult
 
 PUBLISHED, STATED = DOCS / "folds-published.csv", DOCS / "folds-stated.csv"
+STATED_REPEATS = 10
 Key = tuple[str, str, int | None]  # Dataset, method and shuffles.
 _COLUMNS = ("dataset", "method", "shuffles", "repeat", "fold", *PRINTED_DECIMALS)
 
@@ -32,7 +33,11 @@ def kept_cells(path: Path) -> dict[Key, CellResult]:
         key = (row["dataset"], row["method"], int(row["shuffles"]) if row["shuffles"] else None)
         scores = {measure: float(row[measure]) for measure in PRINTED_DECIMALS}
         folds[key][int(row["repeat"]), int(row["fold"])] = scores
-    shape = {"repeats": 1 if path == PUBLISHED else 10, "folds_run": 10, "printed": None}
+    shape = {
+        "repeats": 1 if path == PUBLISHED else STATED_REPEATS,
+        "folds_run": 10,
+        "printed": None,
+    }
     return {
         key: CellResult({"dataset": key[0], "method": key[1], **shape}, records)
         for key, records in folds.items()

@@ -1,6 +1,5 @@
 """Whole-process time against a plain Java loop on the same Weka and Java. Needs javac."""
 
-import argparse
 import csv
 import json
 import os
@@ -10,7 +9,17 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
-from harness import FIGURES, WEKA_EBAL, Row, Run, print_table, read_rows, save_row, timed
+from harness import (
+    FIGURES,
+    WEKA_EBAL,
+    Row,
+    Run,
+    parser_with_data_dir,
+    print_table,
+    read_rows,
+    save_row,
+    timed,
+)
 
 from weka_ebal.bridge.installation import find_java
 from weka_ebal.bridge.paper_jar import paper_jar
@@ -109,8 +118,7 @@ def show(rows: list[Row]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", type=Path, help="the paper's files (default: download)")
+    parser = parser_with_data_dir(__doc__)
     parser.add_argument(
         "--datasets",
         nargs="*",

@@ -38,12 +38,14 @@ class Blend:
     def fitted(cls, opinions: Opinions, truth: Ints, row_weights: Floats, shares: Floats) -> Self:
         """The most probable weights."""
         from scipy.optimize import minimize
+        from scipy.special import log_softmax
 
         departures = evidence(opinions.answers) - evidence(shares)
         rows, usual = np.arange(len(truth)), opinions.seats / opinions.seats.sum()
 
         def cost(weights: Floats) -> tuple[float, Floats]:
-            logs = _log_softmax(np.log(shares) + np.einsum("m,mrc->rc", weights, departures))
+            scores = np.log(shares) + np.einsum("m,mrc->rc", weights, departures)
+            logs = log_softmax(scores, axis=1)
             errors = np.exp(logs)
             errors[rows, truth] -= 1
             spread, size = weights - usual * weights.sum(), np.log(weights.sum())
@@ -61,10 +63,7 @@ class Blend:
         return np.asarray(np.log(self.shares) - self.weights.sum() * evidence(self.shares))
 
     def __call__(self, answers: Floats) -> Floats:
+        from scipy.special import log_softmax
+
         scores = self.bias + np.einsum("m,mrc->rc", self.weights, evidence(answers))
-        return np.exp(_log_softmax(scores))
-
-
-def _log_softmax(scores: Floats) -> Floats:
-    shifted = scores - scores.max(axis=1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True)))
+        return np.asarray(np.exp(log_softmax(scores, axis=1)))

@@ -21,9 +21,10 @@ class Teachers:
         opinions = opinions_of(members)
         per_seat = holdout.blend(opinions).weights / opinions.seats
         self._members = [members[n] for n in np.flatnonzero(per_seat >= 0.99 * per_seat.mean())]
-        self._blend = holdout.blend(opinions_of(self._members))
+        own_opinions = opinions_of(self._members)
+        self._blend = holdout.blend(own_opinions)
         self._holdout, self._sample = holdout, sample
-        self._held_out = self._blend(opinions_of(self._members).answers)
+        self._held_out = self._blend(own_opinions.answers)
         is_narrow = [one.candidate.is_narrow for one in self._members]
         prefer_narrow = np.average(is_narrow, weights=self._blend.weights) > 0.5
         self.columns = narrow if prefer_narrow else np.arange(len(sample.schema.features))

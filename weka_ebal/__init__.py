@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         WekaClassifier,
     )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "ActiveLabellingClassifier",
     "AutoClassifier",

@@ -22,6 +22,7 @@ RESULTS = FIGURES / "interfaces.csv"
 SIZES = (500, 4000, 50_000)
 MAX_EBAL_ROWS = 4000
 PAPER_FILES = ("Glass", "Vehicle", "Yeast", "KrVsKp", "Adult")
+REPLICATED = ("Seeds", "Wilt")
 ESTIMATORS = {
     "AutoClassifier": "",
     "EbALClassifier": "",
@@ -128,6 +129,10 @@ def other_cases(data_dir: Path | None, folder: Path) -> Iterator[Case]:
         )
         name = f"`experiment`, {10 * repeats} EbAL folds of Glass"
         yield name, 214, (*WEKA_EBAL, "experiment", glass, *options)
+    replicate = (*WEKA_EBAL, "replicate", *(("--data-dir", data_dir) if data_dir else ()))
+    for dataset in select_datasets(REPLICATED):
+        options = ("--datasets", dataset.name, "--out", folder / dataset.name)
+        yield f"`replicate`, {dataset.name}", dataset.rows, (*replicate, *options)
 
 
 def show() -> None:

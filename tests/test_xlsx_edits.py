@@ -184,3 +184,10 @@ def test_any_cell_comes_back_as_it_was_written(texts):
     numbers = [str(number) for number in range(len(texts))]
     content = write_workbook([Column.of("x", numbers), Column.of("y", texts)])
     assert texts_of(content) == [numbers, texts]
+
+
+def test_a_changed_byte_is_noticed_before_any_work():
+    merge = '<mergeCells><mergeCell ref="E1:F1"/></mergeCells>'
+    content = packed(with_rows("<c><v>12345</v></c>", after=merge + " " * 100_000))
+    with pytest.raises(InputError, match="not a whole xlsx"):
+        opened(content.replace(b"12345", b"12845"))

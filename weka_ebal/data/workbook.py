@@ -66,6 +66,7 @@ def read_workbook(content: bytes, source: str, name: str | None, header: int | N
         package = Package(content)
         if package.unpacked_bytes > MAX_UNPACKED_BYTES:
             raise InputError(f"{source} unpacks to over 1 GB, the limit for xlsx. Save it as CSV.")
+        package.verify()
         page = _chosen_page(CalamineWorkbook.from_filelike(io.BytesIO(content)), source, name)
         rows = _rows_of(page, package)
     layout = find_layout(rows, range(1, len(rows) + 1), source, header)

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from lxml import etree
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
@@ -17,6 +17,11 @@ class Package:
     def __init__(self, content: bytes) -> None:
         self._archive = ZipFile(io.BytesIO(content))
         self.unpacked_bytes = sum(part.file_size for part in self._archive.infolist())
+
+    def verify(self) -> None:
+        """The reader of values can stop before a part's checksum."""
+        if damaged := self._archive.testzip():
+            raise BadZipFile(f"{damaged} is damaged")
 
     def padded_cells(self, title: str) -> Iterator[tuple[int, int, int]]:
         """Row, column and digits of the cells with a format such as 00000, as for postcodes."""

@@ -197,3 +197,27 @@ def test_a_classifier_may_come_from_a_jar_or_a_weka_package(source):
     in_new_process(*label, *options, **home)
     in_new_process("predict", "mine.model", PARTLY_LABELLED, "-o", "new.csv", *options, **home)
     assert {row["class"] for row in records("new.csv")} == {"class_0", "class_1", "class_2"}
+
+
+def test_a_fit_spares_old_objects_from_collection_and_leaves_the_collector_as_it_was():
+    python("""
+import gc, weakref
+from weka_ebal.bridge import jvm
+from weka_ebal.methods.workers import Workers
+
+class Cycle:
+    def __init__(self):
+        self.itself = self
+
+jvm.start()
+old, callbacks = Cycle(), list(gc.callbacks)
+with Workers(1):
+    gc.collect()
+    young = Cycle()
+    gc.collect()
+    old, young = weakref.ref(old), weakref.ref(young)
+    gc.collect()
+    assert old() is not None and young() is None
+gc.collect()
+assert old() is None and gc.callbacks == callbacks
+""")

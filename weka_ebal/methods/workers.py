@@ -9,6 +9,7 @@ from functools import partial
 from typing import Self, TypeVar
 
 from weka_ebal.bridge import jvm
+from weka_ebal.bridge.garbage import Freezer
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -34,9 +35,11 @@ class Workers:
             thread.start()
 
     def __enter__(self) -> Self:
+        self._freezer = Freezer()
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        self._freezer.thaw()
         with self._changed:
             self._closed = True
             self._fits.clear()

@@ -199,25 +199,53 @@ def test_a_classifier_may_come_from_a_jar_or_a_weka_package(source):
     assert {row["class"] for row in records("new.csv")} == {"class_0", "class_1", "class_2"}
 
 
-def test_a_fit_spares_old_objects_from_collection_and_leaves_the_collector_as_it_was():
+@pytest.mark.every_java
+def test_no_collection_starts_inside_a_call_to_java():
+    """With one, this callback would hand the GIL to a thread that waits for JPype's lock."""
     python("""
-import gc, weakref
+import gc, threading, time
 from weka_ebal.bridge import jvm
+from weka_ebal.methods.workers import Workers
+
+def allocate(_):
+    return len([new_object() for _ in range(20_000)])
+
+def note_thread(*_):
+    collectors.add(threading.current_thread())
+    time.sleep(0.001)
+
+new_object, collectors = jvm.java_class("java.lang.Object"), set()
+with Workers(2) as workers:
+    gc.callbacks.append(note_thread)
+    fitter = workers.run(lambda: workers.map(allocate, range(4)) and threading.current_thread())
+    assert fitter not in collectors
+assert gc.isenabled()
+""")
+
+
+def test_garbage_is_collected_during_a_fit_and_a_disabled_collector_stays_so():
+    python("""
+import gc, threading, weakref
+from weka_ebal.bridge import garbage
 from weka_ebal.methods.workers import Workers
 
 class Cycle:
     def __init__(self):
         self.itself = self
 
-jvm.start()
-old, callbacks = Cycle(), list(gc.callbacks)
-with Workers(1):
-    gc.collect()
-    young = Cycle()
-    gc.collect()
-    old, young = weakref.ref(old), weakref.ref(young)
-    gc.collect()
-    assert old() is not None and young() is None
-gc.collect()
-assert old() is None and gc.callbacks == callbacks
+def is_collected():
+    gone = threading.Event()
+    weakref.finalize(Cycle(), gone.set)
+    return gone.wait(60)
+
+garbage.SECONDS_BETWEEN_COLLECTIONS = 0.01
+with Workers(1) as outer:
+    with Workers(1) as inner:
+        assert inner.run(is_collected)
+    assert outer.run(is_collected) and not gc.isenabled()
+assert gc.isenabled()
+gc.disable()
+with Workers(1) as workers:
+    workers.run(list)
+assert not gc.isenabled()
 """)

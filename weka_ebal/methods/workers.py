@@ -9,7 +9,7 @@ from functools import partial
 from typing import Self, TypeVar
 
 from weka_ebal.bridge import jvm
-from weka_ebal.bridge.garbage import Freezer
+from weka_ebal.bridge.garbage import collected_by_the_clock
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -35,11 +35,9 @@ class Workers:
             thread.start()
 
     def __enter__(self) -> Self:
-        self._freezer = Freezer()
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        self._freezer.thaw()
         with self._changed:
             self._closed = True
             self._fits.clear()
@@ -100,9 +98,10 @@ class Workers:
         return [future.result() for future in futures]
 
     def _serve(self) -> None:
-        while work := self._next_work():
-            work()
-            del work  # Or an idle thread would keep the last fit's rows alive.
+        with collected_by_the_clock():
+            while work := self._next_work():
+                work()
+                del work  # Or an idle thread would keep the last fit's rows alive.
         jvm.release_thread()
 
     def _next_work(self) -> Callable[[], None] | None:

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -37,7 +38,7 @@ def cluster(tmp_path):
                 "--nthreads",
                 "1",
             ]
-            own = os.environ | {"WEKA_EBAL_CACHE": str(tmp_path / name)}
+            own = os.environ | dict.fromkeys(("WEKA_EBAL_CACHE", "WEKA_HOME"), str(tmp_path / name))
             processes.append(subprocess.Popen(command, cwd=tmp_path / name, env=own, **quiet))
         with distributed.Client(scheduler_file=contact, timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
@@ -81,6 +82,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster):
         "experiment", IRIS, "--out", "other", "--scheduler", address, status=1
     )
     assert "restart the workers" in other_weka.err
+
+
+def test_a_worker_that_lacks_a_weka_package_is_refused(cluster):
+    _, address, _ = cluster
+    command = ("experiment", IRIS, "--methods", "supervised", "--repeats", 1, "--packages")
+    remote, home = (*command, "--scheduler", address), Path("home").absolute()
+    in_new_process(*remote, "--out", "same", WEKA_HOME=home)
+    (home / "packages/mine").mkdir(parents=True)
+    zipfile.ZipFile(home / "packages/mine/mine.jar", "w").close()
+    assert "Weka packages" in in_new_process(*remote, "--out", "more", status=1, WEKA_HOME=home).err
 
 
 def test_an_unreachable_scheduler_is_named(ebal, monkeypatch):

@@ -20,6 +20,7 @@ from support import (
 from weka_ebal.bridge import jvm
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and fork")
+needs_javac = pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
 ENDLESS = "weka.classifiers.functions.MultilayerPerceptron -N 2000000000"
 
 
@@ -176,20 +177,25 @@ def test_settings_cannot_change_once_java_runs():
         jvm.configure(heap="77m")
 
 
-@pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
-@pytest.mark.parametrize("source", ["--jar", "--packages"])
-def test_a_classifier_may_come_from_a_jar_or_a_weka_package(source):
-    code = "package weka.classifiers.lazy; public class Mine extends IBk {}"
+def install_my_classifier(body=""):
+    """Returns the package's jar, and a pool file whose main classifier is in it."""
+    code = f"package weka.classifiers.lazy; public class Mine extends IBk {{{body}}}"
     compiler = ["javac", "-cp", jvm.loaded_jars()[0], "-d", "classes"]
     subprocess.run([*compiler, saved("Mine.java", code)], check=True)
     package = Path("home/packages/mine")
-    package.mkdir(parents=True)
-    jar = Path(shutil.make_archive("mine", "zip", "classes")).rename(package / "mine.jar")
+    package.mkdir(parents=True, exist_ok=True)
+    jar = Path(shutil.make_archive("mine", "zip", "classes")).replace(package / "mine.jar")
     saved(
         package / "Description.props",
         "PackageName=mine\nVersion=1.0.0\nDepends=weka (>=3.8.0)\nPackageURL=file:///mine.zip",
     )
-    pool = saved("pool.toml", "members = ['J48']\nmain = 'weka.classifiers.lazy.Mine'")
+    return jar, saved("pool.toml", "members = ['J48']\nmain = 'weka.classifiers.lazy.Mine'")
+
+
+@needs_javac
+@pytest.mark.parametrize("source", ["--jar", "--packages"])
+def test_a_classifier_may_come_from_a_jar_or_a_weka_package(source):
+    jar, pool = install_my_classifier()
     label = ("label", PARTLY_LABELLED, "-o", "out.csv", "--pool", pool, "--model", "mine.model")
     home = {"WEKA_HOME": Path("home").absolute()}
     assert "--packages or --jar" in in_new_process(*label, status=2, **home).err
@@ -197,6 +203,27 @@ def test_a_classifier_may_come_from_a_jar_or_a_weka_package(source):
     in_new_process(*label, *options, **home)
     in_new_process("predict", "mine.model", PARTLY_LABELLED, "-o", "new.csv", *options, **home)
     assert {row["class"] for row in records("new.csv")} == {"class_0", "class_1", "class_2"}
+
+
+@needs_javac
+@pytest.mark.parametrize("weka", ["bundled", "3.9.3"])
+def test_folds_are_reused_until_a_weka_package_changes(weka):
+    def run():
+        experiment = ("experiment", IRIS, "--out", "out", "--methods", "supervised", "--pool", pool)
+        options = ("--repeats", 1, "--max-folds", 1, "--weka", weka, "--packages")
+        log = in_new_process(*experiment, *options, WEKA_HOME=Path("home").absolute()).err
+        return "already stored" in log, float(records("out/folds.csv")[0]["accuracy"])
+
+    _, pool = install_my_classifier(
+        "public double[] distributionForInstance(weka.core.Instance row) "
+        "{ return new double[] {1, 0, 0}; }"
+    )
+    assert run() == (False, pytest.approx(100 / 3))
+    assert run() == (True, pytest.approx(100 / 3))
+    install_my_classifier()
+    is_reused, accuracy = run()
+    assert not is_reused
+    assert accuracy > 70
 
 
 @pytest.mark.every_java

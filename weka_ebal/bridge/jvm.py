@@ -147,9 +147,17 @@ def java_major_version() -> int:
 
 
 def loaded_jars() -> list[Path]:
-    """Weka's jar and the user's: the code that decides results."""
+    """Weka's jar and the user's."""
     settings = current_settings()
     return [weka_jar(settings.weka), *settings.jars]
+
+
+def package_jars() -> list[Path]:
+    """Those of the installed Weka packages, when they are loaded."""
+    if not current_settings().packages:
+        return []
+    folder = java_class("weka.core.WekaPackageManager").PACKAGES_DIR
+    return sorted(Path(str(folder)).glob("*/**/*.jar"))
 
 
 @contextmanager

@@ -102,7 +102,8 @@ class _Runtime:
         if own != self._identity:
             raise ClusterError(
                 f"A worker runs {_named(own)}, and this machine {_named(self._identity)}, so their "
-                "results could differ. Install the same versions on both and restart the workers."
+                "results could differ. Install the same Weka, Weka packages and Java on both, and "
+                "restart the workers."
             )
 
 

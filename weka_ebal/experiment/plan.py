@@ -80,6 +80,6 @@ def runtime_identity() -> dict[str, Any]:
     return {
         "weka": jvm.weka_version(),
         "java": jvm.java_major_version(),
-        "jars": [sha256_of(jar) for jar in jvm.loaded_jars()],
+        "jars": [sha256_of(jar) for jar in (*jvm.loaded_jars(), *jvm.package_jars())],
         "revision": RESULTS_REVISION,
     }

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import generated, history, subsets
 
-from weka_ebal.bridge.jvm import java_major_version
 from weka_ebal.bridge.learner import Learner, learner
 from weka_ebal.bridge.traits import Traits
 from weka_ebal.methods.method import Method
@@ -92,8 +91,6 @@ def field(owner, name):
     ],
 )
 def test_smo_is_the_same_to_the_last_bit(member, shape):
-    if member == 2 and java_major_version() == 8:
-        pytest.skip("Java 8's Math.pow(x, 2) changes as code warms up, so plain SMO varies too")
     labelled, _ = subsets(generated(1, **shape), shape["rows"])
     smo = learner(PAPER.members[member])
     fast, plain = (smo.train(labelled, plain=plain).classifier for plain in (False, True))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         WekaClassifier,
     )
 
-__version__ = "0.3.1"
+__version__ = "0.3.2"
 __all__ = [
     "ActiveLabellingClassifier",
     "AutoClassifier",

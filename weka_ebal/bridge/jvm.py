@@ -14,6 +14,7 @@ from weka_ebal import __version__
 from weka_ebal.bridge.installation import weka_jar
 from weka_ebal.bridge.launch import launch
 from weka_ebal.bridge.settings import JavaSettings
+from weka_ebal.bridge.squares import make_squares_exact
 from weka_ebal.errors import HeapError, JavaError, WekaEbalError
 
 JavaObject = Any
@@ -89,6 +90,8 @@ def start() -> None:
             settings = current_settings()
             launch(settings, is_short_job=_is_short_job)
             _settings = settings
+        if jpype.getJVMVersion()[:2] == (1, 8):
+            make_squares_exact()
         _owner = os.getpid()
 
 

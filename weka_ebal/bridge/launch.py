@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import jpype
 
+from weka_ebal.bridge import squares
 from weka_ebal.bridge.installation import Java, find_java, weka_jar, wrapper_jars, wrapper_jvm
 from weka_ebal.bridge.settings import JavaSettings
 from weka_ebal.errors import JavaError
@@ -69,10 +70,12 @@ def _flags(java: Java, settings: JavaSettings, is_short_job: bool) -> list[str]:
     ]
     if heap is None or heap >= 1024:
         flags += [f"-Xmn{64 * min(cores, 4)}m"]
-    if is_short_job and java.major != 8:  # Java 8 squares exactly only in optimised code.
-        flags += ["-XX:TieredStopAtLevel=1"]
-    if java.major != 8:
+    if java.major == 8:
+        flags += squares.FLAGS
+    else:
         flags += ["--add-opens=java.base/java.lang=ALL-UNNAMED"]
+        if is_short_job:  # Never on Java 8, which squares exactly only in optimised code.
+            flags += ["-XX:TieredStopAtLevel=1"]
     if java.major is None or java.major >= 22:
         flags += ["--enable-native-access=ALL-UNNAMED"]
     if not settings.packages:

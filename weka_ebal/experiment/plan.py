@@ -16,6 +16,7 @@ from weka_ebal.table import Table
 
 # Raise this when a change alters any method's results, so that stored ones are not reused.
 RESULTS_REVISION = 1
+JAVA_8_REVISION = 1  # Added to it on Java 8, for changes that alter results there alone.
 
 
 class Contestant(Protocol):
@@ -77,9 +78,10 @@ class Cell:
 
 @cache
 def runtime_identity() -> dict[str, Any]:
+    java = jvm.java_major_version()
     return {
         "weka": jvm.weka_version(),
-        "java": jvm.java_major_version(),
+        "java": java,
         "jars": [sha256_of(jar) for jar in (*jvm.loaded_jars(), *jvm.package_jars())],
-        "revision": RESULTS_REVISION,
+        "revision": RESULTS_REVISION + (JAVA_8_REVISION if java == 8 else 0),
     }

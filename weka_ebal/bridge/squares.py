@@ -1,7 +1,7 @@
 """Makes Java 8's polynomial kernels give the same values from the first model on.
 
-Its Math.pow(x, 2) is exact in optimised code alone (JDK-8063086), and one wrong last bit can lead
-SMO to another solution. So the kernels are run until they are optimised, and are kept so.
+Its Math.pow(x, 2) is exact in optimised code alone, and one wrong last bit can lead SMO to
+another solution. So the kernels are run until they are optimised, and are kept so.
 """
 
 import logging

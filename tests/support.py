@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from weka_ebal.bridge.rows import WekaRows
 from weka_ebal.table import UNLABELLED, Attribute, Features, Schema, Table
@@ -16,6 +17,9 @@ ROOT = Path(__file__).parents[1]
 IRIS, WINE = ROOT / "arff" / "iris.arff", ROOT / "arff" / "wine.arff"
 PARTLY_LABELLED = ROOT / "arff" / "wine_partly_labelled.arff"
 COMMAND = [sys.executable, "-m", "weka_ebal"]
+java_8_only = pytest.mark.skipif(
+    os.environ.get("WEKA_EBAL_TEST_JAVA") != "8", reason="needs Java 8"
+)
 
 
 @dataclass

@@ -1,8 +1,7 @@
-import os
 from pathlib import Path
 
 import pytest
-from support import in_new_process, records, saved
+from support import in_new_process, java_8_only, records, saved
 
 from weka_ebal.bridge import jvm
 from weka_ebal.data.registry import locate, paper_datasets
@@ -63,7 +62,7 @@ def test_only_java_8_goes_without_a_caveat_and_flexcon_is_not_compared(paper_dat
 
 
 @pytest.mark.every_java
-@pytest.mark.skipif(os.environ.get("WEKA_EBAL_TEST_JAVA") != "8", reason="needs Java 8")
+@java_8_only
 def test_vehicle_has_the_digits_that_only_java_8_gives(paper_data):
     _, digits = replicated(paper_data, "--datasets", "Vehicle", "--methods", "ebal-v1")
     assert digits == {("Vehicle", "ebal-v1"): ("57.83", "0.589")}

@@ -3,14 +3,11 @@
 import os
 
 import pytest
-from support import ROOT, python
+from support import ROOT, java_8_only, python
 
 from weka_ebal.experiment.plan import runtime_identity
 
 pytestmark = pytest.mark.every_java
-java_8_only = pytest.mark.skipif(
-    os.environ.get("WEKA_EBAL_TEST_JAVA") != "8", reason="needs Java 8"
-)
 
 START = """
 from support import generated, subsets

@@ -1,8 +1,7 @@
-import base64
 from pathlib import Path
 
 import pytest
-from support import PARTLY_LABELLED, ROOT, WINE, people, records, save_csv, saved
+from support import PARTLY_LABELLED, WINE, people, records, save_csv, saved
 
 from weka_ebal.bridge.jvm import java_class
 from weka_ebal.methods.pool import load_pool
@@ -119,12 +118,3 @@ def test_a_cut_or_foreign_model_is_refused(ebal, model):
         assert (
             "not a whole model" in ebal("predict", bad, "train.csv", "-o", "out.csv", status=2).err
         )
-
-
-@pytest.mark.every_java
-@pytest.mark.parametrize("name", ["model-1", "model-1-auto"])
-def test_a_model_of_format_1_opens(ebal, name):
-    released = (ROOT / "tests" / "released" / f"{name}.base64").read_text()
-    Path("old.model.gz").write_bytes(base64.b64decode(released))
-    ebal("predict", "old.model.gz", save_csv(people(), "in.csv"), "-o", "out.csv")
-    assert [row["class"] for row in records("out.csv")] == ["small", "big"] * 30

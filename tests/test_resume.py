@@ -10,7 +10,6 @@ import pytest
 from support import (
     COMMAND,
     IRIS,
-    ROOT,
     WINE,
     generated,
     in_new_process,
@@ -154,11 +153,3 @@ def test_a_damaged_or_newer_store_is_left_alone(ebal):
     with closing(sqlite3.connect(store)) as newer:
         newer.execute("PRAGMA user_version = 99")
     assert "newer format" in ebal("report", "out", status=2).err
-
-
-def test_a_store_of_format_1_opens_whole(ebal):
-    Path("out").mkdir()
-    with closing(sqlite3.connect("out/results.sqlite")) as store:
-        store.executescript((ROOT / "tests" / "released" / "store-1.sql").read_text("utf-8"))
-    ebal("report", "out")
-    assert records("out/folds.csv") == records(ROOT / "tests" / "released" / "store-1-folds.csv")

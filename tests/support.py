@@ -16,6 +16,7 @@ from weka_ebal.table import UNLABELLED, Attribute, Features, Schema, Table
 ROOT = Path(__file__).parents[1]
 IRIS, WINE = ROOT / "arff" / "iris.arff", ROOT / "arff" / "wine.arff"
 PARTLY_LABELLED = ROOT / "arff" / "wine_partly_labelled.arff"
+QUICK = ("--method", "supervised")
 COMMAND = [sys.executable, "-m", "weka_ebal"]
 java_8_only = pytest.mark.skipif(
     os.environ.get("WEKA_EBAL_TEST_JAVA") != "8", reason="needs Java 8"
@@ -140,3 +141,18 @@ def save_csv(rows, path, encoding="utf-8", **dialect):
     with Path(path).open("w", encoding=encoding, newline="") as file:
         csv.writer(file, **{"lineterminator": "\n"} | dialect).writerows(rows)
     return Path(path)
+
+
+def apart(classes, rows=60, given=18, blank=""):
+    """Rows whose width alone decides the class, and the true class of each."""
+    random = np.random.RandomState(len(classes))
+    truth = [classes[row % len(classes)] for row in range(rows)]
+    table = [
+        [
+            f"{10 * (row % len(classes)) + 0.25 * (1 + row // len(classes) % 3):.2f}",
+            f"{random.rand():.2f}",
+            label if row < given else blank,
+        ]
+        for row, label in enumerate(truth)
+    ]
+    return [["width", "depth", "kind"], *table], truth

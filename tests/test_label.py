@@ -25,7 +25,7 @@ from support import (
 import arff
 from weka_ebal.bridge.arff import parse_arff
 from weka_ebal.data.files import open_sheet, read_table
-from weka_ebal.data.hints import Hints
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.methods.names import RULES
 from weka_ebal.table import Features, Table
 
@@ -50,7 +50,7 @@ RICH = """% Kept: é
 
 
 def cells(path):
-    return {column.name: column.texts for column in open_sheet(Path(path), Hints()).columns}
+    return {column.name: column.texts for column in open_sheet(Path(path), ReadOptions()).columns}
 
 
 @pytest.mark.parametrize("method", [*RULES, "co-labelling+ebal-v2"])
@@ -216,7 +216,7 @@ def test_values_near_1e_8_are_labelled_well(ebal, method):
     ebal("label", data, "-o", "out.arff", "--details", "--model", "tiny.model", "--method", method)
     ebal("predict", "tiny.model", data, "-o", "predicted.arff")
     assert np.mean(read_table(Path("predicted.arff")).labels == table.labels) > 0.8
-    written = read_table(Path("out.arff"), Hints(target="class"))
+    written = read_table(Path("out.arff"), ReadOptions(target="class"))
     assert np.array_equal(written.features.values[:, :4], tiny.values)
     assert np.mean(written.labels[120:] == table.labels[120:]) > 0.8
 

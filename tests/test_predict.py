@@ -67,7 +67,7 @@ def test_columns_and_values_are_matched_by_name(ebal, model):
     assert Path("out.csv").read_text().splitlines() == [
         ";".join([*row, label]) for row, label in zip(rows, ["class", "big", "small"], strict=True)
     ]
-    assert "treated as missing: 1 in 'colour'." in result.err
+    assert "treated as missing: 1 in 'colour', such as 'purple'." in result.err
 
 
 def test_an_arff_gains_the_classes_that_it_does_not_declare(ebal, model):

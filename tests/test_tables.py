@@ -8,10 +8,10 @@ import openpyxl
 import pytest
 from support import people, records, save_csv, saved
 
-from weka_ebal.data.coding import read_sheet
+from weka_ebal.data.columns.numbers import parse_number
 from weka_ebal.data.files import open_sheet, read_table
-from weka_ebal.data.hints import Hints
-from weka_ebal.data.numbers import parse_number
+from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.data.reading import read_sheet
 from weka_ebal.errors import InputError
 
 HEADER, *ROWS = people()
@@ -32,13 +32,13 @@ def dated(pattern):
 @pytest.mark.parametrize("word", ["São", "€ñ", "Ærø œ", "x"])
 def test_text_is_decoded_as_it_was_saved(encoding, word):
     data = saved("in.csv", f"{word},y\n{word}1,a\n", encoding)
-    assert open_sheet(data, Hints()).columns[0].texts == [f"{word}1"]
+    assert open_sheet(data, ReadOptions()).columns[0].texts == [f"{word}1"]
 
 
 def assert_read_as_clean(path, **hints):
     clean, other = (
         read_table(save_csv(people(), "clean.csv")),
-        read_table(Path(path), Hints(**hints)),
+        read_table(Path(path), ReadOptions(**hints)),
     )
     np.testing.assert_array_equal(other.features.values, clean.features.values)
     np.testing.assert_array_equal(other.labels, clean.labels)
@@ -54,7 +54,15 @@ VARIANTS = {
     "empty rows": ([[""] * 7, HEADER, [], *ROWS[:9], [""] * 7, *ROWS[9:], []], {}),
     "empty columns": ([["", *row, "", ""] for row in people()], {}),
     "repeated header": ([HEADER, *ROWS[:9], HEADER, *ROWS[9:]], {}),
-    "footer": ([*people(), ["Total", "9", *[""] * 5], [], ["Source: our survey"]], {}),
+    "footer": (
+        [
+            *people(),
+            ["Total", f"{sum(float(row[1]) for row in ROWS):.2f}", *[""] * 5],
+            [],
+            ["Source: our survey"],
+        ],
+        {},
+    ),
     "units": ([HEADER, ["", "cm", "-", "(date)", "", "", ""], *ROWS], {}),
     "full stops": (changed(2, lambda text: text + ".", slice(0, None, 9)), {}),
     "no header": (ROWS, {}),
@@ -86,9 +94,9 @@ def test_a_variant_is_read_as_the_clean_file_and_written_back_as_it_came(ebal, n
 @pytest.mark.parametrize(
     ("cells", "cause", "hint", "first"),
     [
-        (["01/02/2024", "03/04/2024"], "--dates", {"dates": "dmy"}, 1706745600000),
+        (["01/02/2024", "03/04/2024"], "dates='dmy'", {"dates": "dmy"}, 1706745600000),
         (["7", "8"] * 20 + ["about 7"], "is not a number", {"blank": ("about 7",)}, 7),
-        (["1,234", "567"], "--decimal", {"decimal": "."}, 1234),
+        (["1,234", "567"], "decimal='.'", {"decimal": "."}, 1234),
         ([*map(str, range(40, 0, -2)), "n.d."], "line 22: 'n.d.'", {"blank": ("n.d.",)}, 40),
     ],
 )
@@ -96,7 +104,7 @@ def test_an_ambiguous_cell_is_named_and_an_option_settles_it(cells, cause, hint,
     data = save_csv([["x", "y"], *([cell, "ab"[i % 2]] for i, cell in enumerate(cells))], "in.csv")
     with pytest.raises(InputError, match=cause):
         read_table(data)
-    assert read_table(data, Hints(**hint)).features.values[0, 0] == first
+    assert read_table(data, ReadOptions(**hint)).features.values[0, 0] == first
 
 
 @pytest.mark.parametrize(
@@ -129,11 +137,15 @@ def test_identifiers_are_left_out_and_measurements_are_not():
         "y": ["a", "b"] * 20,
     }
     data = save_csv([list(columns), *zip(*columns.values(), strict=True)], "in.csv")
-    reading = read_sheet(open_sheet(data, Hints()), Hints())
-    assert reading.left_out == {"column1": "an identifier", "patient_id": "an identifier"}
+    reading = read_sheet(open_sheet(data, ReadOptions()), ReadOptions())
+    assert reading.left_out == {"column1": "row numbers", "patient_id": "an identifier"}
     assert [f.values for f in reading.table.schema.features] == [None, ("2", "3", "4", "more")]
     assert (
-        len(read_table(data, Hints(numeric=("patient_id",), ignore=("doors",))).schema.features)
+        len(
+            read_table(
+                data, ReadOptions(numeric=("patient_id",), ignore=("doors",))
+            ).schema.features
+        )
         == 2
     )
 
@@ -191,7 +203,7 @@ def test_two_tables_in_a_workbook_need_a_choice():
     book = workbook("in.xlsx")
     book.copy_worksheet(book["Data"])
     book.save("in.xlsx")
-    with pytest.raises(InputError, match="--sheet"):
+    with pytest.raises(InputError, match="sheet="):
         read_table(Path("in.xlsx"))
     assert_read_as_clean("in.xlsx", sheet="data")
 
@@ -218,13 +230,6 @@ def test_experiments_read_tables_and_test_only_labelled_rows(ebal):
     assert all(
         float(row["accuracy"]) % 10 == 0 for row in records("out/folds.csv")
     )  # Ten test rows.
-
-
-def test_letters_in_two_cases_are_one_category_unless_they_are_said_to_be_codes():
-    data = saved("in.csv", "sex,y\nm,a\nM,A\nf,a\nm,A\n")
-    assert read_table(data, Hints(nominal=("y",))).schema.features[0].values == ("f", "m")
-    codes = read_table(data, Hints(nominal=("y", "sex"))).schema
-    assert (codes.features[0].values, codes.classes) == (("M", "f", "m"), ("A", "a"))
 
 
 def test_rows_that_only_resemble_notes_or_totals_are_data():

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 from openpyxl.chart import BarChart, Reference
+from openpyxl.worksheet.table import Table
 
+from weka_ebal.data.formats.xlsx.workbook import read_workbook, write_workbook
 from weka_ebal.data.sheet import Column, Edit
-from weka_ebal.data.workbook import read_workbook, write_workbook
 from weka_ebal.errors import InputError
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -51,6 +52,11 @@ def with_rows(*rows, after=""):
     body = "".join(f"<row>{row}</row>" for row in (names, *rows))
     sheet = f'<worksheet xmlns="{MAIN}"><sheetData>{body}</sheetData>{after}</worksheet>'
     return parts_of(content_of(table())) | {SHEET: sheet.encode()}
+
+
+def new_workbook(**texts):
+    columns = [Column.of(name, cells) for name, cells in texts.items()]
+    return write_workbook(columns, columns)
 
 
 def opened(content):
@@ -159,7 +165,7 @@ def test_formatting_alone_does_not_stretch_the_table():
 @pytest.mark.parametrize("text", ["\x00", "bell\x07", "x" * 40_000], ids=["nul", "bell", "long"])
 def test_text_that_xlsx_cannot_hold_is_refused(text):
     with pytest.raises(InputError, match="Write CSV or ARFF"):
-        write_workbook([Column.of("x", [text])])
+        new_workbook(x=[text])
 
 
 AWKWARD = [
@@ -182,7 +188,7 @@ NUMBERS = st.integers().map(str) | st.floats(allow_nan=False).map(repr)
 @given(st.lists(TEXTS | NUMBERS.filter(lambda text: not text.endswith(".0")), min_size=1))
 def test_any_cell_comes_back_as_it_was_written(texts):
     numbers = [str(number) for number in range(len(texts))]
-    content = write_workbook([Column.of("x", numbers), Column.of("y", texts)])
+    content = new_workbook(x=numbers, y=texts)
     assert texts_of(content) == [numbers, texts]
 
 
@@ -191,3 +197,39 @@ def test_a_changed_byte_is_noticed_before_any_work():
     content = packed(with_rows("<c><v>12345</v></c>", after=merge + " " * 100_000))
     with pytest.raises(InputError, match="not a whole xlsx"):
         opened(content.replace(b"12345", b"12845"))
+
+
+def test_added_columns_join_the_table_and_its_filter():
+    book = table()
+    book.active.add_table(Table(displayName="Rows", ref="A1:B5"))
+    after = opened(content_of(book)).rewrite(Edit(1, {1: "a"}, [Column.of("p", [*"1234"])]))
+    rows = page_of(after).tables["Rows"]
+    assert (rows.ref, rows.autoFilter.ref) == ("A1:C5", "A1:C5")
+    assert [(one.id, one.name) for one in rows.tableColumns] == [(1, "x"), (2, "y"), (3, "p")]
+
+
+def test_added_columns_join_the_sheets_own_filter():
+    book = table()
+    book.active.auto_filter.ref = "A1:B5"
+    after = opened(content_of(book)).rewrite(Edit(appended=[Column.of("p", [*"1234"])]))
+    assert page_of(after).auto_filter.ref == "A1:C5"
+    assert b"!$A$1:$C$5<" in parts_of(after)["xl/workbook.xml"]
+
+
+def test_formulas_are_recalculated_in_a_workbook_without_settings_for_it():
+    parts = parts_of(content_of(table()))
+    book = etree.fromstring(parts["xl/workbook.xml"])
+    book.replace(book.find("{*}calcPr"), etree.Element(f"{{{MAIN}}}extLst"))
+    parts["xl/workbook.xml"] = etree.tostring(book)
+    after = parts_of(opened(packed(parts)).rewrite(Edit(1, {1: "a"})))
+    *_, settings, last = etree.fromstring(after["xl/workbook.xml"])
+    assert (settings.get("fullCalcOnLoad"), etree.QName(last).localname) == ("1", "extLst")
+
+
+def test_a_formula_that_sums_a_column_proves_a_row_of_totals():
+    book = openpyxl.Workbook()
+    for row in [["who", "x", "y"], ["u", 1, "a"], ["v", 2, "b"], ["Total", "=SUM(B2:B3)"]]:
+        book.active.append(row)
+    assert [(row.line, row.reason) for row in opened(content_of(book)).skipped] == [(4, "totals")]
+    book.active["B4"] = "=B2*7"
+    assert len(opened(content_of(book))) == 3

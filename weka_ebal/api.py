@@ -8,15 +8,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from weka_ebal.data.arrays import ArrayEncoder, as_rows, warn_of
 from weka_ebal.data.files import data_files
-from weka_ebal.data.frames import AUTO, FrameCoding, blank_labels
-from weka_ebal.data.hints import Hints
+from weka_ebal.data.formats.frames import is_frame
+from weka_ebal.data.given_labels import AUTO, GivenLabels
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.text import unique_names
 from weka_ebal.errors import InputError
-from weka_ebal.estimators.base import WekaEstimator, as_vector
+from weka_ebal.estimators.base import WekaEstimator
 from weka_ebal.experiment.design import Design, contestants, read_datasets
 from weka_ebal.experiment.peers import Peer
 from weka_ebal.experiment.plan import Contestant, Dataset
@@ -25,7 +26,6 @@ from weka_ebal.experiment.run import run_cells
 from weka_ebal.experiment.store import Store
 from weka_ebal.methods.names import DEFAULT_SEED, EXPERIMENT_METHODS, canonical
 from weka_ebal.report.writer import write_report
-from weka_ebal.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,7 @@ def run_experiment(
     agreement: float | Sequence[float] = (),
     target: str | None = None,
     unlabelled: Any = AUTO,
+    read_options: ReadOptions | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> ExperimentResult:
@@ -77,7 +78,10 @@ def run_experiment(
     """
     design = Design(protocol, seed, folds, max_folds, repeats, tuple(_several(labelled)), shuffles)
     named = _contestants(methods, _several(pool), _several(agreement), seed)
-    cells = design.cells(_datasets(data, target, unlabelled), named)
+    options = read_options or ReadOptions()
+    cells = design.cells(
+        _datasets(data, options.target if target is None else target, unlabelled, options), named
+    )
     command = f"weka_ebal.run_experiment(..., {list(named)}), with {design}"
     with (
         tempfile.TemporaryDirectory() if out is None else nullcontext(out) as folder,
@@ -127,7 +131,8 @@ def _contestants(
                 for key, one in variants
             ]
         elif isinstance(method, WekaEstimator):
-            named.append((name or method.method().name, method.method()))
+            own = method.method(seed)
+            named.append((name or own.name, own))
         elif hasattr(method, "fit"):
             named.append((name or type(method).__name__, Peer(method, seed)))
         else:
@@ -137,29 +142,25 @@ def _contestants(
     )
 
 
-def _datasets(data: Any, target: str | None, unlabelled: Any) -> list[Dataset]:
+def _datasets(data: Any, target: Any, unlabelled: Any, options: ReadOptions) -> list[Dataset]:
     if isinstance(data, Mapping):
         return [
             replace(dataset, name=str(name))
             for name, one in data.items()
-            for dataset in _datasets(one, target, unlabelled)
+            for dataset in _datasets(one, target, unlabelled, options)
         ]
-    if isinstance(data, pd.DataFrame):
+    if is_frame(data):
         column = data.columns[-1] if target is None else target
-        if column not in data:
+        if column not in data.columns:
             raise InputError(f"The DataFrame has no column '{column}'. Check `target`.")
-        data = data.drop(columns=column), data[column]
+        data = data[[name for name in data.columns if name != column]], data[column]
     parts = _several(data)
     if all(isinstance(part, str | Path) for part in parts):
-        return read_datasets(data_files(list(map(Path, parts))), Hints(target=target))
+        files = data_files(list(map(Path, parts)))
+        return read_datasets(files, replace(options, target=target), lambda note: warn_of([note]))
     if not (isinstance(data, tuple) and len(data) == 2):
         raise InputError(
             "Give files, a DataFrame or an (X, y) pair; or several in a dict, by name."
         )
-    return [Dataset("data", _table(*data, unlabelled))]
-
-
-def _table(X: Any, y: Any, unlabelled: Any) -> Table:
-    labels = as_vector(y)
-    rows = X if hasattr(X, "shape") else np.asarray(X)
-    return FrameCoding.learn(rows, labels, blank_labels(labels, unlabelled))[1]
+    X, y = as_rows(data[0]), GivenLabels(data[1], unlabelled, options)
+    return [Dataset("data", ArrayEncoder.fit(X, y, replace(options, target=None))[1])]

@@ -1,10 +1,51 @@
-"""The errors that users see. Each message names the cause and the remedy."""
+"""The errors and notes that users see. Each names the cause and the remedy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Something that a user can set, which Python and the command line spell differently."""
+
+    name: str
+    value: object = ...
+
+    def __str__(self) -> str:
+        return f"{self.name}={'...' if self.value is ... else repr(self.value)}"
+
+
+class Message:
+    """A fact, which may hold users' text, and advice with a {} for each setting that it names."""
+
+    def __init__(self, fact: str, advice: str = "", *settings: Setting) -> None:
+        self.fact, self.advice, self.settings = fact, advice, settings
+
+    def worded(self, spell: Callable[[Setting], str]) -> str:
+        return f"{self.fact} {self.advice.format(*map(spell, self.settings))}".strip()
+
+    def __str__(self) -> str:
+        return self.worded(str)
+
+    def __repr__(self) -> str:
+        return f"Message({str(self)!r})"
+
+
+class DataWarning(UserWarning):
+    """Something in the data was left out, merged or is in doubt."""
 
 
 class WekaEbalError(Exception):
     """The base of every error that this package raises on purpose."""
 
     exit_status = 1
+
+    def __init__(self, cause: str, remedy: str = "", *settings: Setting) -> None:
+        super().__init__(cause, remedy, *settings)
+        self.message = Message(cause, remedy, *settings)
+
+    def __str__(self) -> str:
+        return str(self.message)
 
 
 class InputError(WekaEbalError, ValueError):

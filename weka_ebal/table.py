@@ -1,7 +1,7 @@
 """Rows as numbers with a schema: what every reader produces and every method consumes."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -26,6 +26,7 @@ class Attribute:
 
     name: str
     values: tuple[str, ...] | None = None
+    weight: float = field(default=1.0, repr=False)  # The repr is part of every stored fold's key.
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,9 @@ class Table:
         digest = hashlib.sha256(repr(self.schema).encode())
         for array in (self.features.values, self.features.weights, self.labels):
             digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+        weights = [one.weight for one in (*self.schema.features, self.schema.target)]
+        if set(weights) != {1}:
+            digest.update(repr(weights).encode())
         return digest.hexdigest()
 
 

@@ -9,7 +9,6 @@ from weka_ebal.bridge.jvm import JavaObject, java_class, java_errors
 from weka_ebal.errors import InputError
 from weka_ebal.table import Floats, require_within_limit
 
-_DATA = re.compile(r"[\r\n][ \t,]*(@data)\b", re.IGNORECASE)
 _ROW_WEIGHT = re.compile(r"\{[^{}\r\n,]*\}")
 
 
@@ -19,20 +18,19 @@ class Declaration:
     kind: str  # numeric, nominal, string, date or relational
     values: tuple[str, ...]  # What a nominal or string column's numbers stand for.
     date_format: str | None
+    weight: float
 
 
 @dataclass(frozen=True, eq=False)
 class ParsedArff:
     relation: str
-    header_length: int  # Characters before @data.
     declarations: tuple[Declaration, ...]
     values: Floats
     weights: Floats
 
 
-def parse_arff(text: str, source: str) -> ParsedArff:
-    data_start = _DATA.search(text)
-    header_length = data_start.start(1) if data_start else len(text)
+def parse_arff(text: str, source: str, header_length: int = 0) -> ParsedArff:
+    """No row starts within the first `header_length` characters."""
     remedy = "Correct that line, or save the file again if it was cut short."
     with java_errors(InputError, f"{source} is not valid ARFF", remedy):
         reader = java_class("weka.core.converters.ArffLoader$ArffReader")
@@ -50,7 +48,7 @@ def parse_arff(text: str, source: str) -> ParsedArff:
         raise InputError(
             f"{source}: data row {bad[0] + 1} has the weight {weights[bad[0]]}. Make it 0 or more."
         )
-    return ParsedArff(str(data.relationName()), header_length, declarations, values, weights)
+    return ParsedArff(str(data.relationName()), declarations, values, weights)
 
 
 def _declaration_of(attribute: JavaObject) -> Declaration:
@@ -58,4 +56,4 @@ def _declaration_of(attribute: JavaObject) -> Declaration:
     count = attribute.numValues() if kind in {"nominal", "string"} else 0
     values = tuple(str(attribute.value(i)) for i in range(count))
     date_format = str(attribute.getDateFormat()) if kind == "date" else None
-    return Declaration(str(attribute.name()), kind, values, date_format)
+    return Declaration(str(attribute.name()), kind, values, date_format, float(attribute.weight()))

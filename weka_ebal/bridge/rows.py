@@ -25,8 +25,13 @@ def weka_header(schema: Schema) -> JavaObject:
 def _weka_attribute(attribute: Attribute) -> JavaObject:
     make = java_class("weka.core.Attribute")
     if attribute.values is None:
-        return make(attribute.name)
-    return make(attribute.name, java_list("java.lang.String", list(map(_short, attribute.values))))
+        made = make(attribute.name)
+    else:
+        values = java_list("java.lang.String", list(map(_short, attribute.values)))
+        made = make(attribute.name, values)
+    if attribute.weight != 1:
+        made.setWeight(attribute.weight)
+    return made
 
 
 def _short(value: str) -> str:
@@ -54,9 +59,12 @@ class WekaRows:
         )
 
     def numbered(self) -> "WekaRows":
-        """With numbers for the names of categories, from which Weka's random trees take a seed."""
+        """With numbers for the names of categories, from which Weka's random trees take a seed.
+
+        Without attribute weights too, by which Weka's wrappers would drop columns at random.
+        """
         *features, target = (
-            replace(one, values=one.values and tuple(map(str, range(len(one.values)))))
+            Attribute(one.name, one.values and tuple(map(str, range(len(one.values)))))
             for one in (*self.schema.features, self.schema.target)
         )
         return WekaRows(replace(self.features, schema=Schema(tuple(features), target)))

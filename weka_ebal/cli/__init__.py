@@ -20,6 +20,7 @@ from weka_ebal import __version__
 from weka_ebal.cli.coverage import diagnose, suggest
 from weka_ebal.cli.experiments import experiment, replicate, report
 from weka_ebal.cli.labelling import label, predict
+from weka_ebal.cli.wording import worded
 from weka_ebal.errors import WekaEbalError
 
 INTERRUPTED = 130
@@ -64,7 +65,7 @@ def _run(arguments: list[str]) -> int:
         click.echo("Interrupted.", err=True)
         return INTERRUPTED
     except WekaEbalError as error:
-        click.echo(f"Error: {error}", err=True)
+        click.echo(f"Error: {worded(error.message)}", err=True)
         return error.exit_status
     except OSError as error:  # Such as a library's temporary file on a full disk.
         click.echo(f"Error: {error}. Check free disk space and access rights.", err=True)

@@ -8,17 +8,14 @@ from weka_ebal.cli.options import (
     NEW_FILE,
     answers_option,
     clusters_option,
-    hint_options,
     in_argument,
     java_options,
     out_file_option,
+    reading_options,
     seed_option,
 )
-from weka_ebal.cli.outputs import require_safe_outputs
 from weka_ebal.cli.progress import say
-from weka_ebal.data.hints import Hints
-
-_PICTURE_FORMATS = ("png", "svg", "pdf")
+from weka_ebal.data.read_options import ReadOptions
 
 
 @click.command()
@@ -31,7 +28,7 @@ _PICTURE_FORMATS = ("png", "svg", "pdf")
 @answers_option
 @clusters_option
 @seed_option
-@hint_options()
+@reading_options()
 @java_options()
 def diagnose(
     source: Path,
@@ -39,27 +36,25 @@ def diagnose(
     answers: tuple[Path, ...],
     clusters: int | None,
     seed: int,
-    hints: Hints,
+    read_options: ReadOptions,
     jobs: int | None,
 ) -> None:
     """Say whether the labelled rows cover the data."""
     from weka_ebal.cli import summaries
     from weka_ebal.data.files import dataset_name
-    from weka_ebal.labelling.label import PartlyLabelled
-    from weka_ebal.methods import coverage
-    from weka_ebal.report.coverage_picture import coverage_picture
-    from weka_ebal.storage import write_atomically
+    from weka_ebal.labelling.coverage import diagnose_file
 
     picture = picture or Path(f"{dataset_name(source)}-coverage.png")
-    picture_format = picture.suffix.lower().removeprefix(".")
-    if picture_format not in _PICTURE_FORMATS:
-        raise click.UsageError("The name given to --picture must end in .png, .svg or .pdf.")
-    require_safe_outputs([picture], [source, *answers])
-    data = PartlyLabelled.open(source, hints, answers=answers, least_classes=1)
-    say(summaries.reading(data))
-    diagnosis = coverage.diagnose(data.reading.table, seed, clusters)
-    print(summaries.diagnosis(data, diagnosis))
-    write_atomically(picture, coverage_picture(diagnosis, picture_format))
+    result = diagnose_file(
+        source,
+        picture,
+        answers=answers,
+        clusters=clusters,
+        seed=seed,
+        read_options=read_options,
+        on_read=summaries.say_how_it_was_read,
+    )
+    print(summaries.diagnosis(result))
     say(f"Wrote {picture}.")
 
 
@@ -75,7 +70,7 @@ def diagnose(
 @answers_option
 @clusters_option
 @seed_option
-@hint_options()
+@reading_options()
 @java_options()
 def suggest(
     source: Path,
@@ -84,32 +79,27 @@ def suggest(
     answers: tuple[Path, ...],
     clusters: int | None,
     seed: int,
-    hints: Hints,
+    read_options: ReadOptions,
     jobs: int | None,
 ) -> None:
     """Write the rows that a person should label next, best first."""
     from weka_ebal.cli import summaries
-    from weka_ebal.data.files import format_of
-    from weka_ebal.labelling.label import PartlyLabelled
-    from weka_ebal.labelling.questions import questions_content, require_no_answers_in
-    from weka_ebal.methods import coverage
-    from weka_ebal.storage import write_atomically
+    from weka_ebal.labelling.coverage import suggest_file
 
-    format_of(out)
-    require_safe_outputs([out], [source, *answers])
-    data = PartlyLabelled.open(source, hints, answers=answers, least_classes=1)
-    reading = data.reading
-    require_no_answers_in(out, reading.table.schema.target.name)
-    say(summaries.reading(data))
-    rows = coverage.suggest(reading.table, budget, seed, clusters).tolist()
-    if not rows:
+    result = suggest_file(
+        source,
+        out,
+        budget,
+        answers=answers,
+        clusters=clusters,
+        seed=seed,
+        read_options=read_options,
+        on_read=summaries.say_how_it_was_read,
+    )
+    if not result.source_rows:
         say("Every cluster has a label, so nothing was written. Give --budget to get rows anyway.")
         return
-    classes = reading.table.schema.classes
-    write_atomically(
-        out, questions_content(data.sheet, reading.target_column, classes, rows, out, hints)
-    )
     say(
-        f"Wrote {len(rows):,} rows to {out}. Fill in '{reading.table.schema.target.name}' for as "
+        f"Wrote {len(result.source_rows):,} rows to {out}. Fill in '{result.file.target}' for as "
         f"many as you can, from the top, then run weka-ebal label with --answers {out}."
     )

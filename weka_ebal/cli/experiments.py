@@ -11,15 +11,16 @@ from weka_ebal.cli.options import (
     FOLDER,
     Command,
     bundle,
-    hint_options,
     java_options,
     method_options,
+    reading_options,
     seed_option,
     split_commas,
     split_shares,
 )
 from weka_ebal.cli.progress import say
-from weka_ebal.data.hints import Hints
+from weka_ebal.cli.wording import worded
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.methods.names import EXPERIMENT_METHODS, PAPER_METHODS, canonical
 
 _COUNT = click.IntRange(min=1)
@@ -105,7 +106,7 @@ def _method_names(methods: list[str]) -> list[str]:
     help="In place of the pool's; several are compared.",
 )
 @method_options
-@hint_options()
+@reading_options()
 @scheduler_option
 @java_options()
 @click.pass_obj
@@ -118,7 +119,7 @@ def experiment(
     pools: tuple[str, ...],
     agreements: list[float],
     settings: dict[str, Any],
-    hints: Hints,
+    read_options: ReadOptions,
     scheduler: str | None,
     jobs: int | None,
 ) -> int:
@@ -144,7 +145,7 @@ def experiment(
         one.estimated_seconds(*rough_shape([file])) for one in named.values() for file in files
     ]
     jvm.expect_seconds(fits * sum(guesses))
-    cells = design.cells(read_datasets(files, hints), named)
+    cells = design.cells(read_datasets(files, read_options, lambda note: say(worded(note))), named)
     results = run_and_report(
         cells,
         out,

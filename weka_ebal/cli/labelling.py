@@ -9,18 +9,16 @@ from weka_ebal.cli.options import (
     FILE,
     NEW_FILE,
     answers_option,
-    confidence,
-    hint_options,
     in_argument,
     java_options,
     method_options,
     out_file_option,
+    reading_options,
     seed_option,
     share,
 )
-from weka_ebal.cli.outputs import require_safe_outputs
 from weka_ebal.cli.progress import Progress, say
-from weka_ebal.data.hints import Hints
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.methods.names import RULES
 
 details_option = click.option(
@@ -28,8 +26,8 @@ details_option = click.option(
 )
 confidence_option = click.option(
     "--min-confidence",
-    type=confidence,
-    default=0.0,
+    type=share,
+    default="0",
     metavar="SHARE",
     help="Leave a row blank if its label has less confidence, such as 0.9.",
 )
@@ -55,7 +53,7 @@ confidence_option = click.option(
 @answers_option
 @seed_option
 @method_options
-@hint_options()
+@reading_options()
 @java_options()
 def label(
     source: Path,
@@ -70,34 +68,39 @@ def label(
     answers: tuple[Path, ...],
     seed: int,
     settings: dict[str, Any],
-    hints: Hints,
+    read_options: ReadOptions,
     jobs: int | None,
 ) -> None:
-    """Fill in the missing labels of an ARFF, CSV, TSV or xlsx file."""
-    from weka_ebal.bridge import jvm
-    from weka_ebal.cli import summaries
-    from weka_ebal.data.files import format_of, rough_shape
-    from weka_ebal.labelling.label import PartlyLabelled, chosen_method
-    from weka_ebal.labelling.saved_model import SavedModel
-    from weka_ebal.methods.transduction import transduce
-    from weka_ebal.storage import write_atomically
+    """Fill in the missing labels of a table: ARFF, CSV, xlsx, Parquet, KEEL or LIBSVM."""
+    from dataclasses import replace
 
-    format_of(out)
-    inputs = [source, *filter(None, [unlabelled])]
-    require_safe_outputs([out, model], [*inputs, *answers, Path(pool) if pool else None])
-    settings |= {"seed": seed, "count_all_votes": details or min_confidence > 0}
-    method = chosen_method(method_name, pool, agreement, **settings)
-    jvm.expect_seconds(method.estimated_seconds(*rough_shape(inputs)))
-    data = PartlyLabelled.open(source, hints, unlabelled, answers)
-    say(summaries.reading(data))
+    from weka_ebal.cli import summaries
+    from weka_ebal.labelling.label import label_file
+    from weka_ebal.methods.method import Method
+    from weka_ebal.methods.pool import load_pool
+
+    is_vote = agreement is not None or (pool is not None and load_pool(pool).students is None)
+    method = Method.named(
+        method_name or ("ebal-v2" if is_vote else "auto"), pool, seed=seed, **settings
+    )
+    if agreement is not None:
+        method = replace(method, pool=replace(method.pool, agreement=agreement))
     with Progress() as progress:
-        result = transduce(data.reading.table, method, jobs, progress.show).at_least(min_confidence)
-    write_atomically(out, data.labelled_content(result, out, details=details))
-    if model:
-        write_atomically(
-            model, SavedModel(result.outcome.model, data.reading.coding).content(model)
+        result = label_file(
+            source,
+            out,
+            method,
+            model=model,
+            details=details,
+            min_confidence=min_confidence,
+            unlabelled=unlabelled,
+            answers=answers,
+            read_options=read_options,
+            jobs=jobs,
+            on_read=summaries.say_how_it_was_read,
+            progress=progress.show,
         )
-    say(summaries.labelling(data, result, min_confidence))
+    say(summaries.labelling(result))
     say(f"Wrote {out}" + (f" and {model}." if model else "."))
 
 
@@ -107,7 +110,7 @@ def label(
 @out_file_option
 @details_option
 @confidence_option
-@hint_options(training=False)
+@reading_options(training=False)
 @java_options()
 def predict(
     model: Path,
@@ -115,7 +118,7 @@ def predict(
     out: Path,
     details: bool,
     min_confidence: float,
-    hints: Hints,
+    read_options: ReadOptions,
     jobs: int | None,
 ) -> None:
     """Label a new file with a model saved by `label --model`.
@@ -124,17 +127,17 @@ def predict(
     --class.
     """
     from weka_ebal.cli import summaries
-    from weka_ebal.data.files import format_of
     from weka_ebal.labelling.predict import predict_file
-    from weka_ebal.labelling.saved_model import SavedModel
-    from weka_ebal.storage import write_atomically
 
-    format_of(out)
-    require_safe_outputs([out], [model, source])
-    saved = SavedModel.load(model)
-    prediction = predict_file(
-        saved, source, out, hints, details=details, least_confidence=min_confidence, jobs=jobs
+    result = predict_file(
+        model,
+        source,
+        out,
+        details=details,
+        min_confidence=min_confidence,
+        read_options=read_options,
+        jobs=jobs,
+        on_read=summaries.say_notes,
     )
-    write_atomically(out, prediction.content)
-    say(summaries.prediction(prediction, saved.coding.schema.classes))
+    say(summaries.prediction(result))
     say(f"Wrote {out}.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from weka_ebal.data.hints import Hints
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.methods.names import CO_LABELLER, DEFAULT_SEED
 
 Command = Callable[..., Any]
@@ -43,12 +43,6 @@ def split_commas(_: click.Context, __: click.Parameter, values: tuple[str, ...])
 def share(text: str) -> float:
     """0.75 or 75%."""
     return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-
-
-def confidence(text: str | float) -> float:
-    if not 0 <= (value := share(str(text))) <= 1:
-        raise ValueError("A confidence is from 0 to 1. Write 90% as 0.9.")
-    return value
 
 
 def split_shares(
@@ -98,7 +92,7 @@ out_file_option = click.option(
     type=NEW_FILE,
     required=True,
     metavar="OUT",
-    help="The file to write: .arff, .csv, .tsv or .xlsx, with or without .gz.",
+    help="The file to write: .arff, .csv, .tsv, .xlsx, .parquet, or as IN.",
 )
 answers_option = click.option(
     "--answers", type=FILE, multiple=True, help="A file from `suggest`, with labels filled in."
@@ -128,7 +122,7 @@ method_options = bundle(
 )
 
 
-def hint_options(*, training: bool = True) -> Callable[[Command], Command]:
+def reading_options(*, training: bool = True) -> Callable[[Command], Command]:
     columns = [
         click.option(f"--{name}", metavar="COLUMN", multiple=True, help=f"{text} Repeatable.")
         for name, text in (
@@ -139,8 +133,8 @@ def hint_options(*, training: bool = True) -> Callable[[Command], Command]:
     ]
     usual = "the last" if training else "the model's"
     return bundle(
-        "hints",
-        Hints,
+        "read_options",
+        ReadOptions,
         click.option(
             "--class", "target", metavar="NAME", help=f"The class column.  [default: {usual}]"
         ),
@@ -155,4 +149,6 @@ def hint_options(*, training: bool = True) -> Callable[[Command], Command]:
             help="Where the column names are; 0 for nowhere.",
         ),
         click.option("--sheet", metavar="NAME", help="The worksheet of an xlsx file."),
+        click.option("--encoding", metavar="NAME", help="Of a text file, such as cp1250."),
+        click.option("--separator", metavar="CHAR", help="One character, tab or space."),
     )

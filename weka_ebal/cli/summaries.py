@@ -1,19 +1,21 @@
 """What the commands on a user's file say about it."""
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from weka_ebal.bridge.learner import learner
-from weka_ebal.cli.progress import aligned
-from weka_ebal.labelling.label import PartlyLabelled
-from weka_ebal.labelling.predict import Prediction
+from weka_ebal.cli.progress import aligned, say
+from weka_ebal.cli.wording import worded
+from weka_ebal.data.text import some
+from weka_ebal.labelling.coverage import DiagnoseResult
+from weka_ebal.labelling.label import LabelResult
+from weka_ebal.labelling.partly_labelled import FileSummary
+from weka_ebal.labelling.predict import PredictResult
 from weka_ebal.methods.assessment import Accuracy, Assessment
-from weka_ebal.methods.coverage import Diagnosis
 from weka_ebal.methods.loop import Stop
-from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED, Transduction
+from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED
 
 _STOPS: dict[str, str] = {
     Stop.ALL_LABELLED: "no unlabelled row was left",
@@ -22,26 +24,25 @@ _STOPS: dict[str, str] = {
     Stop.SUPERVISED: "this method adopts no rows",
 }
 _WRAPPERS = {"FilteredClassifier", "MultiClassClassifier"}
-_LISTED = 8
 
 
-def reading(data: PartlyLabelled) -> str:
-    table = data.reading.table
-    lines = [
-        f"{data.sheet.source}: {len(table.labels):,} rows, of which {len(table.unlabelled):,} have "
-        f"no '{table.schema.target.name}'. Columns to learn from: {len(table.schema.features):,}."
-    ]
-    if left_out := [f"'{name}' ({why})" for name, why in data.reading.left_out.items()]:
-        lines.append(f"Carried through but not learned from: {_some(left_out)}.")
-    return "\n".join(lines)
-
-
-def labelling(data: PartlyLabelled, result: Transduction, least_confidence: float) -> str:
-    classes, iterations, outcome = (
-        data.reading.table.schema.classes,
-        result.iterations,
-        result.outcome,
+def say_how_it_was_read(file: FileSummary) -> None:
+    kinds = ", ".join(f"{n:,} with {kind}" for kind, n in Counter(file.columns.values()).items())
+    say(
+        f"{file.source}: {file.rows:,} rows, of which {file.blanks:,} have no '{file.target}'. "
+        f"Columns to learn from: {kinds}."
     )
+    say_notes(file)
+
+
+def say_notes(file: FileSummary) -> None:
+    for note in file.notes:
+        say(worded(note))
+
+
+def labelling(result: LabelResult) -> str:
+    classes, found = result.classes, result.transduction
+    iterations, outcome = found.iterations, found.outcome
     sources = {
         "Given": iterations == GIVEN,
         "Adopted": iterations > 0,
@@ -50,7 +51,7 @@ def labelling(data: PartlyLabelled, result: Transduction, least_confidence: floa
     if outcome.assessment:
         del sources["Adopted"]
     counts = np.array(
-        [np.bincount(result.labels[rows], minlength=len(classes)) for rows in sources.values()]
+        [np.bincount(found.labels[rows], minlength=len(classes)) for rows in sources.values()]
     )
     rows = [[name, *(f"{n:,}" for n in row)] for name, row in zip(classes, counts.T, strict=True)]
     lines = [
@@ -60,8 +61,7 @@ def labelling(data: PartlyLabelled, result: Transduction, least_confidence: floa
     if outcome.assessment:
         lines += _weights(outcome.assessment, sum(len(one.rows) for one in outcome.history))
         if (iterations == PREDICTED).any():
-            new = result.confidence[iterations == PREDICTED]
-            lines.append(_accuracy(outcome.assessment.accuracy(new, least_confidence)))
+            lines.append(_accuracy(result.accuracy))
     else:
         if adopted := [str(len(one.rows)) for one in outcome.history]:
             lines.append(f"Adopted per iteration: {', '.join(adopted)}.")
@@ -81,7 +81,7 @@ def _weights(assessment: Assessment, adopted: int) -> list[str]:
     for command, weight in assessment.weights:
         by_name[next((n for n in learner(command).layers if n not in _WRAPPERS), command)] += weight
     ranked = sorted(by_name, key=by_name.__getitem__, reverse=True)
-    lines = [f"Weights: {_some([f'{name} {by_name[name]:.0%}' for name in ranked])}."]
+    lines = [f"Weights: {some([f'{name} {by_name[name]:.0%}' for name in ranked])}."]
     if assessment.students_share:
         lines.append(
             f"Of that, {assessment.students_share:.0%} is with learners that also used "
@@ -100,31 +100,29 @@ def _accuracy(accuracy: Accuracy | None) -> str:
     )
 
 
-def prediction(result: Prediction, classes: Sequence[str]) -> str:
-    counts = np.bincount(result.written, minlength=len(classes))
-    rows = [[name, f"{count:,}"] for name, count in zip(classes, counts, strict=True)]
-    lines = [aligned([["Class", "Predicted"], *rows]), *_undecided(result.undecided)]
-    if result.kept:
+def prediction(result: PredictResult) -> str:
+    rows, sources = zip(result.labels, result.sources, strict=True), Counter(result.sources)
+    written = Counter(label for label, source in rows if source == "predicted")
+    counts = [[str(name), f"{count:,}"] for name, count in sorted(written.items(), key=str)]
+    lines = [aligned([["Class", "Predicted"], *counts])] if counts else []
+    lines += _undecided(sources["undecided"])
+    if sources["given"]:
         lines.append(
-            f"Kept {result.kept:,} given labels, of which the model agrees with "
-            f"{result.agreeing:,}. For its answer in every row, name a new column with --class."
+            f"Kept {sources['given']:,} given labels, of which the model agrees with "
+            f"{result.agreeing:,}."
         )
-    if unseen := [f"{count:,} in '{name}'" for name, count in result.unseen.items()]:
-        lines.append(f"Values that training never saw were treated as missing: {_some(unseen)}.")
     return "\n".join(lines)
 
 
-def diagnosis(data: PartlyLabelled, found: Diagnosis) -> str:
-    clustering = found.clustering
+def diagnosis(result: DiagnoseResult) -> str:
+    found, clustering = result.diagnosis, result.diagnosis.clustering
     unknown = int(clustering.is_unknown.sum())
     lines = [
         f"{unknown:,} of {(clustering.sizes > 0).sum():,} clusters hold no label. They have "
         f"{found.unknown_share:.1%} of the rows; labels placed at random would leave "
         f"{found.chance_share:.1%} (p = {found.p_value:.3f})."
     ]
-    for position in clustering.labelled + clustering.representatives()[:_LISTED]:
-        size = clustering.sizes[clustering.membership[position]]
-        lines.append(f"  {size:>6,} rows like {data.sheet.place_of(int(found.rows[position]))}")
+    lines += [f"  {size:>6,} rows like {place}" for size, place in result.gaps]
     if found.has_gaps:
         verdict = (
             "the labels miss part of the data, by more than chance explains. Label the rows that "
@@ -138,8 +136,3 @@ def diagnosis(data: PartlyLabelled, found: Diagnosis) -> str:
     else:
         verdict = "the labels cover the data: every cluster has one."
     return "\n".join([*lines, f"Verdict: {verdict}"])
-
-
-def _some(items: list[str]) -> str:
-    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-    return ", ".join(items[:_LISTED]) + more

@@ -1,60 +1,71 @@
-"""Gives a table's columns the types that an ARFF header needs, without changing a value."""
+"""Gives a table's columns the types that another format needs, without changing a value."""
 
 from dataclasses import replace
 
-from weka_ebal.data import numbers
-from weka_ebal.data.cells import Cells, category_codes, distinct_categories
-from weka_ebal.data.coding import MAX_CATEGORIES
-from weka_ebal.data.hints import Hints
+from weka_ebal.data.columns import numbers
+from weka_ebal.data.columns.cells import Cells
+from weka_ebal.data.columns.identifiers import MAX_CATEGORIES
+from weka_ebal.data.columns.quantities import Numbers
+from weka_ebal.data.columns.spellings import in_order
+from weka_ebal.data.encoder import kind_of
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.sheet import Column, Sheet
 from weka_ebal.errors import InputError
 
+_DIGITS_OF_A_DOUBLE = 15
 
-def declared(sheet: Sheet, hints: Hints) -> list[Column]:
-    cells = Cells(sheet, hints)
-    nominal = {sheet.find(name) for name in hints.nominal}
-    return [
-        column if column.kind else _declared(cells, column, is_nominal=index in nominal)
-        for index, column in enumerate(sheet.columns)
+
+def declared(sheet: Sheet, options: ReadOptions, target: str) -> list[Column]:
+    """The column `target` holds labels, each of which stays as it is spelt."""
+    cells = Cells(sheet, replace(options, blank=()))
+    nominal = {sheet.find(name) for name in options.nominal}
+    columns = []
+    for index, column in enumerate(sheet.columns):
+        is_typed = column.kind is not None and sheet.is_declared
+        if is_typed or column.kind == "nominal":
+            columns.append(column)
+        elif column.name == target or index in nominal:
+            columns.append(_as_nominal(cells, column))
+        else:
+            columns.append(_as_numeric(cells, column, options) or _as_text(cells, column))
+    return columns
+
+
+def _as_nominal(cells: Cells, column: Column) -> Column:
+    texts = cells.texts(column)
+    return Column(column.name, lambda: texts, "nominal", in_order(set(filter(None, texts))))
+
+
+def _as_text(cells: Cells, column: Column) -> Column:
+    texts = [
+        raw if kept else None for raw, kept in zip(column.texts, cells.texts(column), strict=True)
     ]
-
-
-def _declared(cells: Cells, column: Column, *, is_nominal: bool) -> Column:
-    if not is_nominal and (numeric := _as_numeric(cells, column)):
-        return numeric
-    present = cells.texts(column)
-    texts = [text if kept else None for text, kept in zip(column.texts, present, strict=True)]
-    values = distinct_categories(present, letter_codes=True)
-    if is_nominal:  # One class must not become several because of how it was typed.
-        texts = [
-            None if c != c else values[int(c)] for c in category_codes(present, values).tolist()
-        ]
-    elif len(values) > min(MAX_CATEGORIES, max(20, len(texts) // 2)):
+    values = set(filter(None, texts))
+    if not 0 < len(values) <= min(MAX_CATEGORIES, max(20, len(texts) // 2)):
         return Column.of(column.name, texts, "string")
-    spelt = set(texts)
-    return replace(
-        column, kind="nominal", values=tuple(v for v in values if v in spelt)
-    ).with_texts(texts)
+    return Column(column.name, lambda: texts, "nominal", in_order(values))
 
 
-def _as_numeric(cells: Cells, column: Column) -> Column | None:
-    texts = cells.quantities(column)
-    filled = list(filter(None, texts))
-    if numbers.are_padded_codes(filled) or (not filled and any(cells.texts(column))):
+def _as_numeric(cells: Cells, column: Column, options: ReadOptions) -> Column | None:
+    if not any(cells.texts(column)):
+        return Column.of(column.name, [None] * len(column.texts), "numeric")
+    # A stated blank such as "n.d." is no number, whereas -999 is written as it stands.
+    if words := [text for text in options.blank if not numbers.looks_numeric(text)]:
+        cells = Cells(cells.sheet, replace(options, blank=words))
+    if kind_of(column, cells) is not Numbers:
         return None
     try:
-        values = cells.numbers(column).tolist()
+        values = Numbers(column.name).encode(column, cells)[:, 0].tolist()
     except InputError:
         return None
-    if any(text.isdecimal() and len(text) > 15 for text in filled):  # Weka would round it.
+    texts = cells.quantities(column)
+    if any(text and len(text) > _DIGITS_OF_A_DOUBLE and text.isdecimal() for text in texts):
         return None
-    kept = [
-        text
-        and (
-            text
-            if numbers.PLAIN_NUMBER.fullmatch(text) and float(text) == value
-            else repr(value).replace("inf", "Infinity")
-        )
-        for text, value in zip(texts, values, strict=True)
-    ]
+    kept = [text and _plain(text, value) for text, value in zip(texts, values, strict=True)]
     return Column.of(column.name, kept, "numeric")
+
+
+def _plain(text: str, value: float) -> str:
+    if numbers.PLAIN_NUMBER.fullmatch(text) and float(text) == value:
+        return text
+    return repr(value).replace("inf", "Infinity")

@@ -1,36 +1,54 @@
-"""Reads and writes a file in the format that its name asks for."""
+"""Finds files, and reads each in the format that its name asks for."""
 
 import gzip
 import logging
 import zlib
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from weka_ebal.data.arff_text import read_arff, write_arff
-from weka_ebal.data.coding import read_sheet
-from weka_ebal.data.declaring import declared
-from weka_ebal.data.delimited import read_delimited, write_delimited
-from weka_ebal.data.hints import Hints
-from weka_ebal.data.sheet import Column, Edit, Sheet
+from weka_ebal.data.formats.arff import read_arff
+from weka_ebal.data.formats.delimited import read_delimited
+from weka_ebal.data.formats.keel import is_keel, read_keel
+from weka_ebal.data.formats.libsvm import is_libsvm, read_libsvm
+from weka_ebal.data.formats.parquet import read_parquet, require_pyarrow
+from weka_ebal.data.formats.text_file import TextFile
+from weka_ebal.data.read_options import ReadOption, ReadOptions
+from weka_ebal.data.reading import read_sheet
+from weka_ebal.data.sheet import Sheet
 from weka_ebal.errors import InputError
 from weka_ebal.table import Table
 
 MAX_BYTES = 1 << 30
-_FORMATS = {".arff": "arff", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
-_ALSO_TEXT = {".tab": "tsv", ".txt": "csv", ".data": "csv"}
+ANY_TEXT = "text"  # Only the content can tell.
+_FOUND_IN_FOLDERS = {".arff": "arff", ".csv": "csv", ".tsv": "tsv", ".xlsx": "xlsx"}
+_FORMATS = _FOUND_IN_FOLDERS | {
+    ".tab": "tsv",
+    ".parquet": "parquet",
+    ".libsvm": "libsvm",
+    ".svm": "libsvm",
+    **dict.fromkeys([".txt", ".data", ".dat"], ANY_TEXT),
+}
+_DELIMITED = {"csv", "tsv", "spaced"}
+_APPLIES_TO = {
+    "sheet": {"xlsx"},
+    "header": {"xlsx", *_DELIMITED},
+    "separator": _DELIMITED,
+    "encoding": {"arff", "keel", "libsvm", *_DELIMITED},
+}
 
 log = logging.getLogger(__name__)
 
 
 def format_of(path: Path) -> str:
-    suffix = _unzipped(path).suffix.lower()
-    if file_format := (_FORMATS | _ALSO_TEXT).get(suffix):
-        return file_format
-    raise InputError(
-        f"The name of {path} does not show a known format. "
-        f"Use one of {', '.join(_FORMATS)}, with or without .gz."
-    )
+    file_format = _FORMATS.get(_unzipped(path).suffix.lower())
+    if file_format is None:
+        raise InputError(
+            f"The name of {path} does not show a known format. "
+            f"Use one of {', '.join(_FORMATS)}, with or without .gz."
+        )
+    if file_format == "parquet":
+        require_pyarrow()
+    return file_format
 
 
 def dataset_name(path: Path) -> str:
@@ -39,8 +57,9 @@ def dataset_name(path: Path) -> str:
 
 def rough_shape(paths: Sequence[Path]) -> tuple[int, int]:
     """Rows and columns that would fill these files: a guess for before Java can read them."""
-    packed = [path for path in paths if format_of(path) == "xlsx" or _unzipped(path) != path]
-    return sum(path.stat().st_size * (5 if path in packed else 1) for path in paths) // 50, 10
+    packed = [p for p in paths if format_of(p) in {"xlsx", "parquet"} or _unzipped(p) != p]
+    sizes = (p.stat().st_size * (5 if p in packed else 1) for p in paths if p.exists())
+    return sum(sizes) // 50, 10
 
 
 def data_files(paths: Sequence[Path]) -> list[Path]:
@@ -49,7 +68,10 @@ def data_files(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         found = _data_files_in(path) if path.is_dir() else [path]
         if not found:
-            raise InputError(f"{path} holds no {', '.join(_FORMATS)} file. Name another folder.")
+            raise InputError(
+                f"{path} holds no {', '.join(_FOUND_IN_FOLDERS)} file. Name another folder, or "
+                "the files themselves."
+            )
         files += found
     return list({file.resolve(): file for file in files}.values())
 
@@ -61,57 +83,68 @@ def _data_files_in(folder: Path) -> list[Path]:
         for file in sorted(folder.iterdir())
         if _unzipped(file).suffix.lower() in _FORMATS and not file.name.startswith((".", "~$"))
     ]
-    arff = [file for file in files if format_of(file) == "arff"]
-    if arff and (tables := [file.name for file in files if file not in arff]):
-        log.info("In %s only the ARFF files are read. To add %s, name it.", folder, tables[0])
-    return arff or files
+    usual = [file for file in files if _unzipped(file).suffix.lower() in _FOUND_IN_FOLDERS]
+    chosen = [file for file in usual if format_of(file) == "arff"] or usual
+    if chosen and (others := [file.name for file in files if file not in chosen]):
+        kinds = "ARFF" if format_of(chosen[0]) == "arff" else "CSV, TSV and xlsx"
+        log.info("In %s only the %s files are read. To add %s, name it.", folder, kinds, others[0])
+    return chosen
 
 
-def open_sheet(path: Path, hints: Hints) -> Sheet:
+def open_sheet(path: Path, options: ReadOptions, usual_encoding: str | None = None) -> Sheet:
+    """`usual_encoding` is that of a file which this one belongs with."""
     file_format, content, source = format_of(path), content_of(path), str(path)
     if not content.strip():
         raise InputError(f"{path} is empty. Give a file with a header and rows.")
-    if file_format == "arff":
-        return read_arff(content, source)
     if file_format == "xlsx":
-        from weka_ebal.data.workbook import read_workbook
+        from weka_ebal.data.formats.xlsx.workbook import read_workbook
 
-        return read_workbook(content, source, hints.sheet, hints.header)
-    return read_delimited(content, source, file_format, hints.header)
+        return read_workbook(content, source, options.sheet, options.header)
+    if file_format == "parquet":
+        return read_parquet(content, source)
+    file = TextFile.decoded(content, source, options.encoding, usual_encoding)
+    if file_format == "arff":
+        return read_arff(file)
+    is_open = file_format == ANY_TEXT
+    if is_open and is_keel(file.text):
+        return read_keel(file)
+    if file_format == "libsvm" or (is_open and not options.separator and is_libsvm(file.text)):
+        return read_libsvm(file)
+    return read_delimited(file, "csv" if is_open else file_format, options)
 
 
-def read_table(path: Path, hints: Hints | None = None) -> Table:
-    """For experiments, which learn from an ARFF exactly as Weka would."""
-    hints = hints or Hints()
-    return read_sheet(open_sheet(path, hints), hints, trust_declarations=True).table
+def inapplicable(options: ReadOptions, *sheets: Sheet) -> list[str]:
+    """The options that were given and can apply to none of these sheets."""
+    formats = {sheet.format for sheet in sheets}
+    usable = {name for name, wanted in _APPLIES_TO.items() if wanted & formats}
+    if not all(sheet.is_declared for sheet in sheets) or any(
+        column.kind in {None, "string"} for sheet in sheets for column in sheet.columns
+    ):
+        usable |= {"dates", "decimal"}
+    given = (
+        name for name in (*_APPLIES_TO, "dates", "decimal") if getattr(options, name) is not None
+    )
+    return [name for name in given if name not in usable]
 
 
-def file_content(sheet: Sheet, edit: Edit, path: Path, hints: Hints) -> bytes:
-    """The sheet with the edit applied. In its own format, nothing else changes."""
-    file_format = format_of(path)
-    fits = file_format == sheet.format and sheet.columns[edit.column].admits(edit.fills.values())
-    content = sheet.rewrite(edit) if fits else None
-    if content is None:
-        content = _converted(replace(sheet, columns=sheet.edited_columns(edit)), file_format, hints)
-    return packed_for(path, content)
+def refuse_inapplicable(names: Iterable[str], inputs: str) -> None:
+    for name in sorted(names):
+        fact = f"Nothing in the format of {inputs} can use this option."
+        raise InputError(fact, "Leave out {}.", ReadOption(name))
+
+
+def require_applicable(options: ReadOptions, sheets: Sequence[Sheet]) -> None:
+    refuse_inapplicable(inapplicable(options, *sheets), " or ".join(one.source for one in sheets))
+
+
+def read_table(path: Path, options: ReadOptions | None = None) -> Table:
+    """Learns from an ARFF exactly as Weka would."""
+    options = options or ReadOptions()
+    return read_sheet(open_sheet(path, options), options, trust_declarations=True).table
 
 
 def packed_for(path: Path, content: bytes) -> bytes:
     return gzip.compress(content, 6, mtime=0) if _unzipped(path) != path else content
-
-
-def _converted(sheet: Sheet, file_format: str, hints: Hints) -> bytes:
-    if file_format == "arff":
-        return write_arff(sheet, declared(sheet, hints))
-    columns = list(sheet.columns)
-    if (sheet.weights != 1).any():  # Only ARFF has a place of its own for them.
-        weights = [repr(weight) for weight in sheet.weights.tolist()]
-        columns.insert(0, Column.of(sheet.unused_name("row_weight"), weights))
-    if file_format == "xlsx":
-        from weka_ebal.data.workbook import write_workbook
-
-        return write_workbook(columns)
-    return write_delimited(columns, file_format)
 
 
 def content_of(path: Path) -> bytes:

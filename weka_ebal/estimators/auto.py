@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from weka_ebal.data.frames import AUTO
-from weka_ebal.estimators.base import WekaEstimator
+from weka_ebal.data.given_labels import AUTO
+from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.estimators.base import WekaEstimator, seed_from
 from weka_ebal.methods.method import Method
 from weka_ebal.methods.names import DEFAULT_SEED
 from weka_ebal.methods.pool import PoolChoice, chosen_pool
@@ -42,17 +43,19 @@ class AutoClassifier(WekaEstimator):
         self,
         pool: PoolChoice = "auto",
         *,
-        random_state: int | None = None,
+        random_state: Any = None,
         unlabelled: Any = AUTO,
+        read_options: ReadOptions | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.pool = pool
         self.random_state = random_state
         self.unlabelled = unlabelled
+        self.read_options = read_options
         self.n_jobs = n_jobs
 
-    def method(self) -> Method:
-        seed = DEFAULT_SEED if self.random_state is None else self.random_state
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
+        seed = seed_from(self.random_state, seed)
         return Method.named("auto", chosen_pool(self.pool), seed=seed)
 
     def _note(self, result: Transduction) -> None:

@@ -1,20 +1,25 @@
 """Validation, fitting, predicting and pickling, for every estimator."""
 
+import warnings
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from weka_ebal.bridge.jvm import available_cores
 from weka_ebal.bridge.serialisation import dump_model, load_model
-from weka_ebal.data.frames import AUTO, FrameCoding, blank_labels
-from weka_ebal.errors import InputError
+from weka_ebal.data.arrays import ArrayEncoder, as_rows
+from weka_ebal.data.formats.frames import is_frame
+from weka_ebal.data.given_labels import GivenLabels
+from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.errors import DataWarning, InputError
 from weka_ebal.methods.method import Method
+from weka_ebal.methods.names import DEFAULT_SEED
 from weka_ebal.methods.transduction import Transduction, predict_probabilities, transduce
-from weka_ebal.table import Bools, Floats
+from weka_ebal.table import UNLABELLED, Floats
 
 
 class WekaEstimator(ClassifierMixin, BaseEstimator):
@@ -41,8 +46,10 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
     """
 
     unlabelled: Any
+    read_options: ReadOptions | None
 
-    def method(self) -> Method:
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
+        """The method that `fit` runs. `seed` stands in for a `random_state` that is unset."""
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -52,37 +59,55 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
                 f"{type(self).__name__} requires y to be passed, but the target y is None."
             )
         method, X = self._fitted_method(), self._validated(X, reset=True)
-        labels = as_vector(y)
-        self._coding, table = FrameCoding.learn(X, *self._known_labels(X, labels))
+        given = self._known_labels(X, GivenLabels(y, self.unlabelled, self.read_options))
+        self._encoder, table = ArrayEncoder.fit(X, given, self.read_options)
+        if not len(table.unlabelled) and method.name != "supervised":
+            warnings.warn(
+                "y has no unlabelled rows, so none was filled.", DataWarning, stacklevel=2
+            )
         result = transduce(table, method, self._jobs())
         self._note(result)
-        self._model = result.outcome.model
-        self.classes_ = self._coding.classes
-        self.transduction_ = self.classes_[result.labels]
+        self._model, classes = result.outcome.model, self._encoder.classes
+        self.classes_ = np.sort(classes)
+        self.columns_ = {one.name: one.kind for one in self._encoder.encoder.columns}
+        self.ignored_columns_ = self._encoder.left_out
+        self.transduction_ = given.restored(
+            classes[result.labels], table.labels, table.schema.classes
+        )
         self.labeled_iter_ = result.iterations
-        self.label_distributions_ = result.support
+        self.label_distributions_ = result.support[:, np.argsort(classes)]
         self.n_iter_ = len(result.outcome.history) + 1
         self.termination_condition_ = str(result.outcome.stop)
         self.abstentions_ = result.outcome.abstentions
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        check_is_fitted(self, "classes_")
-        features = self._coding.features(self._validated(X, reset=False))
-        return predict_probabilities(self._model, features, self._jobs())
+        """Each row's probability of each of `classes_`. No row's answer depends on another."""
+        return np.ascontiguousarray(self._probabilities(X)[:, np.argsort(self._encoder.classes)])
 
     def predict(self, X: Any) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        """Each row's most probable class."""
+        best = self._probabilities(X).argmax(axis=1)
+        return np.asarray(self._encoder.classes[best])
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy on the rows that have a label."""
-        predicted, labels = self.predict(X).astype(object), as_vector(y)
-        is_blank = blank_labels(labels, None if self.unlabelled == AUTO else self.unlabelled)
-        if self.unlabelled == AUTO and not blank_labels(self.classes_, -1).any():
-            is_blank |= blank_labels(labels, -1)
-        weights = None if sample_weight is None else np.asarray(sample_weight)[~is_blank]
-        return float(np.average(predicted[~is_blank] == labels[~is_blank], weights=weights))
+        predicted = self._probabilities(X).argmax(axis=1)
+        classes = self._encoder.encoder.schema.classes
+        truth = GivenLabels(y, self.unlabelled, self.read_options).codes(classes)
+        is_given = truth != UNLABELLED
+        if len(truth) != len(predicted) or not is_given.any():
+            raise InputError(
+                "To score, y needs an entry for each row of X, and at least one label."
+            )
+        weights = None if sample_weight is None else np.asarray(sample_weight)[is_given]
+        return float(np.average((predicted == truth)[is_given], weights=weights))
+
+    def _probabilities(self, X: Any) -> Floats:
+        """In the schema's order of classes, which is a file's."""
+        check_is_fitted(self, "classes_")
+        features = self._encoder.features(self._validated(X, reset=False))
+        return predict_probabilities(self._model, features, self._jobs())
 
     def _note(self, result: Transduction) -> None:
         """Keep what else the method found out."""
@@ -90,14 +115,14 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
     def _fitted_method(self) -> Method:
         return self.method()
 
-    def _known_labels(self, X: Any, y: NDArray[Any]) -> tuple[NDArray[Any], Bools]:
-        return y, blank_labels(y, self.unlabelled)
+    def _known_labels(self, X: Any, y: GivenLabels) -> GivenLabels:
+        return y
 
     def _validated(self, X: Any, *, reset: bool) -> Any:
-        if isinstance(X, pd.DataFrame) and not X.empty:
+        if is_frame(X) and 0 not in X.shape:
             return validate_data(self, X, reset=reset, skip_check_array=True)
         return validate_data(
-            self, X, reset=reset, accept_sparse="csr", ensure_all_finite="allow-nan"
+            self, as_rows(X), reset=reset, dtype=None, accept_sparse="csr", ensure_all_finite=False
         )
 
     def _jobs(self) -> int | None:
@@ -107,7 +132,7 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         if "_model" in state:
-            state["_model"] = dump_model(self._model, self._coding.schema, "")
+            state["_model"] = dump_model(self._model, self._encoder.encoder.schema, "")
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -117,12 +142,14 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
 
 
-def as_vector(y: Any) -> NDArray[Any]:
-    # NumPy would turn a NaN among strings into the class "nan".
-    array = np.asarray(y, dtype=object) if isinstance(y, list | tuple) else y
-    is_nullable = isinstance(y, pd.Series) and isinstance(y.dtype, pd.api.extensions.ExtensionDtype)
-    return np.asarray(column_or_1d(y.to_numpy(dtype=object) if is_nullable else array, warn=True))
+def seed_from(random_state: Any, default: int) -> int:
+    """A generator gives the next of its numbers, as in scikit-learn."""
+    if random_state is None or isinstance(random_state, Integral):
+        return default if random_state is None else int(random_state)
+    if isinstance(random_state, np.random.RandomState | np.random.Generator):
+        return int.from_bytes(random_state.bytes(4))
+    raise InputError(f"random_state is {random_state!r}. Give an int, a RandomState or None.")

@@ -5,34 +5,33 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from weka_ebal.data.frames import AUTO, FrameCoding, blank_labels
+from weka_ebal.data.arrays import ArrayEncoder
+from weka_ebal.data.given_labels import AUTO, GivenLabels, as_vector
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.errors import InputError
-from weka_ebal.estimators.base import WekaEstimator, as_vector
+from weka_ebal.estimators.base import WekaEstimator, seed_from
 from weka_ebal.estimators.self_labelling import SelfTrainingClassifier
 from weka_ebal.methods.coverage import suggest
 from weka_ebal.methods.method import Method
 from weka_ebal.methods.names import CO_LABELLER, DEFAULT_SEED, canonical
-from weka_ebal.table import Bools
 
 
 class _ClusterStepClassifier(WekaEstimator):
     then: WekaEstimator | None
     budget: int | None
     clusters: int | None
-    random_state: int | None
+    random_state: Any
 
-    def _following(self) -> Method:
-        method = (self.then or SelfTrainingClassifier()).method()
-        seed = DEFAULT_SEED if self.random_state is None else self.random_state
-        return replace(method, seed=seed, budget=self.budget, clusters=self.clusters)
+    def _following(self, seed: int = DEFAULT_SEED) -> Method:
+        method = (self.then or SelfTrainingClassifier()).method(seed_from(self.random_state, seed))
+        return replace(method, budget=self.budget, clusters=self.clusters)
 
     def _jobs(self) -> int | None:
         return self.then._jobs() if self.then else 1
 
-    def _preceded_by(self, step: str, **options: Any) -> Method:
-        method = self._following()
+    def _preceded_by(self, step: str, seed: int, **options: Any) -> Method:
+        method = self._following(seed)
         return replace(method, name=canonical(f"{step}+{method.name}"), **options)
 
 
@@ -58,8 +57,9 @@ class CoLabellingClassifier(_ClusterStepClassifier):
         labeller: str = CO_LABELLER,
         budget: int | None = None,
         clusters: int | None = None,
-        random_state: int | None = None,
+        random_state: Any = None,
         unlabelled: Any = AUTO,
+        read_options: ReadOptions | None = None,
     ) -> None:
         self.then = then
         self.labeller = labeller
@@ -67,9 +67,10 @@ class CoLabellingClassifier(_ClusterStepClassifier):
         self.clusters = clusters
         self.random_state = random_state
         self.unlabelled = unlabelled
+        self.read_options = read_options
 
-    def method(self) -> Method:
-        return self._preceded_by("co-labelling", co_labeller=self.labeller)
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
+        return self._preceded_by("co-labelling", seed, co_labeller=self.labeller)
 
 
 class ActiveLabellingClassifier(_ClusterStepClassifier):
@@ -96,8 +97,9 @@ class ActiveLabellingClassifier(_ClusterStepClassifier):
         *,
         budget: int | None = None,
         clusters: int | None = None,
-        random_state: int | None = None,
+        random_state: Any = None,
         unlabelled: Any = AUTO,
+        read_options: ReadOptions | None = None,
     ) -> None:
         self.oracle = oracle
         self.then = then
@@ -105,26 +107,24 @@ class ActiveLabellingClassifier(_ClusterStepClassifier):
         self.clusters = clusters
         self.random_state = random_state
         self.unlabelled = unlabelled
+        self.read_options = read_options
 
-    def method(self) -> Method:
-        return self._preceded_by("active-labelling")
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
+        return self._preceded_by("active-labelling", seed)
 
     def _fitted_method(self) -> Method:
         return self._following()  # The oracle is asked first, since it may add classes.
 
-    def _known_labels(self, X: Any, y: NDArray[Any]) -> tuple[NDArray[Any], Bools]:
-        is_blank = blank_labels(y, self.unlabelled)
+    def _known_labels(self, X: Any, y: GivenLabels) -> GivenLabels:
+        _, table = ArrayEncoder.fit(X, y, self.read_options, least_classes=1)
         self.asked_ = np.empty(0, dtype=np.intp)
-        if not is_blank.any():
-            return y, is_blank
+        if not len(table.unlabelled):
+            return y
         if self.oracle is None:
             raise InputError("Give an oracle: a function from row positions to their labels.")
-        method, (_, table) = self.method(), FrameCoding.learn(X, y, is_blank, least_classes=1)
+        method = self.method()
         self.asked_ = suggest(table, method.budget, method.seed, method.clusters)
-        answers = as_vector(list(self.oracle(self.asked_.copy()))) if len(self.asked_) else y[:0]
+        answers = as_vector(list(self.oracle(self.asked_.copy()) if len(self.asked_) else ()))
         if len(answers) != len(self.asked_):
             raise InputError(f"The oracle gave {len(answers)} labels for {len(self.asked_)} rows.")
-        known = y.astype(object)
-        known[is_blank] = None
-        known[self.asked_] = answers
-        return known, blank_labels(known, None)
+        return y.answered(table.unlabelled, self.asked_, answers)

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from weka_ebal.data.frames import AUTO
+from weka_ebal.data.given_labels import AUTO
+from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.errors import InputError
 from weka_ebal.estimators.base import WekaEstimator
 from weka_ebal.methods.method import Method
+from weka_ebal.methods.names import DEFAULT_SEED
 from weka_ebal.methods.pool import PAPER_MAIN, PoolChoice, chosen_pool
 
 
@@ -24,11 +26,18 @@ class WekaClassifier(WekaEstimator):
     ['high']
     """
 
-    def __init__(self, command: str = PAPER_MAIN, *, unlabelled: Any = AUTO) -> None:
+    def __init__(
+        self,
+        command: str = PAPER_MAIN,
+        *,
+        unlabelled: Any = AUTO,
+        read_options: ReadOptions | None = None,
+    ) -> None:
         self.command = command
         self.unlabelled = unlabelled
+        self.read_options = read_options
 
-    def method(self) -> Method:
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
         return Method.named("supervised", chosen_pool("paper", main=self.command))
 
 
@@ -41,11 +50,18 @@ class SelfTrainingClassifier(WekaEstimator):
         A Weka command line.
     """
 
-    def __init__(self, main: str = PAPER_MAIN, *, unlabelled: Any = AUTO) -> None:
+    def __init__(
+        self,
+        main: str = PAPER_MAIN,
+        *,
+        unlabelled: Any = AUTO,
+        read_options: ReadOptions | None = None,
+    ) -> None:
         self.main = main
         self.unlabelled = unlabelled
+        self.read_options = read_options
 
-    def method(self) -> Method:
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
         return Method.named("self-training", chosen_pool("paper", main=self.main))
 
 
@@ -85,6 +101,7 @@ class EbALClassifier(WekaEstimator):
         main: str | None = None,
         count_all_votes: bool = False,
         unlabelled: Any = AUTO,
+        read_options: ReadOptions | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.version = version
@@ -93,9 +110,10 @@ class EbALClassifier(WekaEstimator):
         self.main = main
         self.count_all_votes = count_all_votes
         self.unlabelled = unlabelled
+        self.read_options = read_options
         self.n_jobs = n_jobs
 
-    def method(self) -> Method:
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
         if self.version not in (1, 2):
             raise InputError(f"EbAL has the versions 1 and 2, not {self.version!r}.")
         pool = chosen_pool(self.pool, self.agreement, self.main)
@@ -121,12 +139,14 @@ class FlexConClassifier(WekaEstimator):
         main: str = PAPER_MAIN,
         stratified: bool = False,
         unlabelled: Any = AUTO,
+        read_options: ReadOptions | None = None,
     ) -> None:
         self.variant = variant
         self.main = main
         self.stratified = stratified
         self.unlabelled = unlabelled
+        self.read_options = read_options
 
-    def method(self) -> Method:
+    def method(self, seed: int = DEFAULT_SEED) -> Method:
         pool = chosen_pool("paper", main=self.main)
         return Method.named(f"flexcon-{self.variant}", pool, stratified=self.stratified)

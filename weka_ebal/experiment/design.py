@@ -1,14 +1,15 @@
 """A user's experiment: every method, pool, agreement and labelled share on every dataset."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from weka_ebal.data.files import dataset_name, read_table
-from weka_ebal.data.hints import Hints
-from weka_ebal.errors import InputError
+from weka_ebal.data.files import dataset_name, inapplicable, open_sheet, refuse_inapplicable
+from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.data.reading import read_sheet
+from weka_ebal.errors import InputError, Message
 from weka_ebal.experiment import splits
 from weka_ebal.experiment.plan import Cell, Contestant, Dataset
 from weka_ebal.methods.method import Method
@@ -83,8 +84,21 @@ class Design:
         return splits.Stated(self.seed, self.folds, share)
 
 
-def read_datasets(files: Sequence[Path], hints: Hints) -> list[Dataset]:
-    return [Dataset(dataset_name(path), read_table(path, hints), sha256_of(path)) for path in files]
+def read_datasets(
+    files: Sequence[Path], options: ReadOptions, tell: Callable[[Message], None]
+) -> list[Dataset]:
+    """`tell` hears of all that was guessed, skipped, merged or left out."""
+    datasets, unused = [], set(inapplicable(options))
+    for path in files:
+        sheet = open_sheet(path, options)
+        unused &= set(inapplicable(options, sheet))
+        reading = read_sheet(sheet, options, trust_declarations=True)
+        for note in reading.notes:
+            fact = note.fact if str(path) in note.fact else f"{path}: {note.fact}"
+            tell(Message(fact, note.advice, *note.settings))
+        datasets.append(Dataset(dataset_name(path), reading.table, sha256_of(path)))
+    refuse_inapplicable(unused, str(files[0]) if len(files) == 1 else "these files")
+    return datasets
 
 
 def contestants(

@@ -2,7 +2,7 @@
 
 import math
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ class Pool:
     full_cache_rows: int = 0
     students: tuple[str, ...] | None = None
     relative_gamma: bool = False
+    file: Path | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.members or len(self.members) + len(self.students or ()) > MAX_MEMBERS:
@@ -80,7 +81,7 @@ def load_pool(name_or_path: str | Path) -> Pool:
             )
         path = shipped[path.stem]
     try:
-        return _pool_from(tomllib.loads(path.read_text("utf-8-sig")))
+        return replace(_pool_from(tomllib.loads(path.read_text("utf-8-sig"))), file=path)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (OSError, ValueError) as error:

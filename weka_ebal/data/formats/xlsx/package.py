@@ -1,6 +1,7 @@
 """The parts inside an xlsx file, for what a reader of values cannot see or change."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -8,9 +9,12 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from lxml import etree
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
 
-from weka_ebal.data.xlsx_rows import Changes, SheetXml, cells_of
+from weka_ebal.data.formats.xlsx.ranges import AddedColumns
+from weka_ebal.data.formats.xlsx.rows import Changes, SheetXml, cells_of
 
 _CONTENT_TYPES = "[Content_Types].xml"
+_SUMS_A_COLUMN = re.compile(r"(?i)SUBTOTAL\(|SUM\((?:\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)|\w*\[[^@\[])")
+_BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
 
 
 class Package:
@@ -31,20 +35,32 @@ class Package:
                     if digits := digits_by_style.get(cell.get("s")):
                         yield row, column, digits
 
-    def with_changes(self, title: str, changes: Changes, width: int) -> bytes:
+    def sums_a_column(self, title: str, row: int) -> bool:
+        """Whether a formula in the row does, which may have no stored value to show it."""
+        for number, element in self._sheet(self._sheet_part(title)).rows():
+            if number == row:
+                return any(_SUMS_A_COLUMN.match(one.text or "") for one in element.iter("{*}f"))
+        return False
+
+    def with_changes(self, title: str, changes: Changes, added: AddedColumns) -> bytes:
         """The file with these cells changed. Other sheets, styles and charts are copied."""
         sheet, book = self._sheet_part(title), self._book_part()
         links = get_rels_path(book)
         trees = {part: self._tree(part) for part in (book, links, _CONTENT_TYPES)}
-        for settings in trees[book].iterfind("{*}calcPr"):
-            settings.set("fullCalcOnLoad", "1")  # Formulas may count the labels.
+        _calculation(trees[book]).set("fullCalcOnLoad", "1")  # Formulas may count the labels.
+        titles = [one.get("name") for one in trees[book].iterfind("{*}sheets/{*}sheet")]
+        added.join_filter_name(trees[book], titles.index(title))
+        for table in self._linked_parts(sheet, "/table") if added.names else ():
+            trees[table] = self._tree(table)
+            added.join_table(trees[table])
         # Excel calls a file damaged if this list of formulas is out of date, and can rebuild it.
         chains = self._linked_parts(book, "/calcChain")
         for part, attribute in ((links, "Type"), (_CONTENT_TYPES, "ContentType")):
             for entry in trees[part].xpath(f"*[contains(@{attribute}, 'calcChain')]"):
                 trees[part].remove(entry)
         changed = {part: etree.tostring(tree) for part, tree in trees.items()}
-        changed[sheet] = self._sheet(sheet).with_changes(changes, width)
+        width = added.start + len(added.names)
+        changed[sheet] = self._sheet(sheet).with_changes(changes, width, added.join_filters)
         content = io.BytesIO()
         with ZipFile(content, "w", ZIP_DEFLATED) as archive:
             for part in dict.fromkeys(self._archive.namelist()):
@@ -72,6 +88,8 @@ class Package:
         return str(self._links(book).get(link).target)
 
     def _linked_parts(self, part: str, kind: str) -> list[str]:
+        if get_rels_path(part) not in self._archive.namelist():
+            return []
         return [link.target for link in self._links(part) if link.Type.endswith(kind)]
 
     def _links(self, part: str) -> Any:
@@ -82,3 +100,12 @@ class Package:
 
     def _tree(self, part: str) -> Any:
         return etree.fromstring(self._archive.read(part), etree.XMLParser(resolve_entities=False))
+
+
+def _calculation(book: Any) -> Any:
+    """The workbook's settings for it, which have a fixed place among its children."""
+    if (settings := book.find("{*}calcPr")) is None:
+        settings = etree.SubElement(book, book.tag.removesuffix("workbook") + "calcPr")
+        earlier = [one for name in _BEFORE_CALCULATION for one in book.iterfind("{*}" + name)]
+        earlier[-1].addnext(settings)
+    return settings

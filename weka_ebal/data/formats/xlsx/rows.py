@@ -33,8 +33,8 @@ class SheetXml:
                 yield number - 1, row
                 row.clear()
 
-    def with_changes(self, changes: Changes, width: int) -> bytes:
-        """`width` is how far the changes reach."""
+    def with_changes(self, changes: Changes, width: int, finish: Callable[[Any], None]) -> bytes:
+        """`width` is how far the changes reach. `finish` may change all but the sheet's rows."""
         rows, ended_formulas = [], set[str]()
         for number, row in self.rows():
             _end_formulas_over(changes, row, ended_formulas)
@@ -42,6 +42,7 @@ class SheetXml:
             rows.append(_without_repeated_namespaces(row))
         sheet = self._parser.root
         _unmerge(sheet, changes)
+        finish(sheet)
         for dimension in sheet.iterfind("{*}dimension"):
             reach = CellRange(min_col=width, max_col=width, min_row=1, max_row=1)
             dimension.set("ref", CellRange(dimension.get("ref")).union(reach).coord)
@@ -49,6 +50,10 @@ class SheetXml:
         sheet.find("{*}sheetData")[:] = [place]
         before, after = etree.tostring(sheet).split(etree.tostring(place))
         return b"".join([before, *rows, after])
+
+
+def escaped(text: str) -> str:
+    return _LIKE_AN_ESCAPE.sub("_x005F_", text)
 
 
 def cells_of(row: Any) -> dict[int, Any]:
@@ -91,7 +96,7 @@ def _fill(cell: Any, value: Value, namespace: str) -> None:
         if value != value.strip():
             text.attrib.update(_KEEP_SPACES)
         try:
-            text.text = _LIKE_AN_ESCAPE.sub("_x005F_", value)
+            text.text = escaped(value)
         except ValueError:
             raise InputError(
                 f"xlsx cannot hold the text {value[:40]!r}. Write CSV or ARFF."

@@ -1,0 +1,23 @@
+"""Settings as the command line spells them."""
+
+import re
+
+from weka_ebal.errors import Message, Setting
+
+_FLAGS = {"target": "class", "jars": "jar"}
+
+
+def flag(setting: Setting) -> str:
+    name = f"--{_FLAGS.get(setting.name, setting.name).replace('_', '-')}"
+    if setting.value is ... or setting.value is True:
+        return name
+    value = str(setting.value)
+    return (
+        f"{name} {value}"
+        if re.fullmatch(r"[a-z0-9_.,][a-z0-9_.,+-]*", value)
+        else f"{name} '{value}'"
+    )
+
+
+def worded(message: Message) -> str:
+    return message.worded(flag)

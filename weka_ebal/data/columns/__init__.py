@@ -1,0 +1,1 @@
+"""Raw cells, to a typed column, to features: the same for every file and frame."""

@@ -1,0 +1,156 @@
+"""Whether a file's labels cover it, and which of its rows to label next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from weka_ebal.data.files import format_of
+from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.data.writing import output_format
+from weka_ebal.errors import InputError
+from weka_ebal.labelling.outputs import require_safe_outputs
+from weka_ebal.labelling.partly_labelled import (
+    FileName,
+    FileSummary,
+    OnRead,
+    PartlyLabelled,
+    paths,
+    warn_of_notes,
+)
+from weka_ebal.labelling.questions import questions_content, require_no_answers_in
+from weka_ebal.methods import coverage
+from weka_ebal.methods.coverage import Diagnosis
+from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.storage import write_atomically
+
+_PICTURE_FORMATS = ("png", "svg", "pdf")
+_LISTED_GAPS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class DiagnoseResult:
+    """What `diagnose_file` found.
+
+    Attributes
+    ----------
+    file : FileSummary
+    diagnosis : Diagnosis
+    gaps : list of (int, str)
+        The largest clusters without a label: the rows in each, and where a typical one is.
+    """
+
+    file: FileSummary
+    diagnosis: Diagnosis
+    gaps: list[tuple[int, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class SuggestResult:
+    """What `suggest_file` wrote.
+
+    Attributes
+    ----------
+    file : FileSummary
+    source_rows : list of int
+        The rows to label, from 1, best first. If there are none, no file was written.
+    """
+
+    file: FileSummary
+    source_rows: list[int]
+
+
+def diagnose_file(
+    source: FileName,
+    picture: FileName | None = None,
+    *,
+    answers: FileName | Sequence[FileName] = (),
+    clusters: int | None = None,
+    seed: int = DEFAULT_SEED,
+    read_options: ReadOptions | None = None,
+    on_read: OnRead = warn_of_notes,
+) -> DiagnoseResult:
+    """Find out whether the labelled rows cover the data, as ``weka-ebal diagnose`` does.
+
+    Parameters
+    ----------
+    source, answers, read_options, on_read
+        As for `label_file`.
+    picture : path, optional
+        A .png, .svg or .pdf file to draw the clusters in.
+    clusters : int, optional
+        The default is about one for each label.
+    seed : int
+
+    Returns
+    -------
+    DiagnoseResult
+
+    Examples
+    --------
+    >>> from weka_ebal import diagnose_file
+    >>> diagnose_file("arff/wine_partly_labelled.arff").diagnosis.has_gaps
+    False
+    """
+    source, answers = Path(source), paths(answers)
+    picture = None if picture is None else Path(picture)
+    if picture and picture.suffix.lower()[1:] not in _PICTURE_FORMATS:
+        raise InputError(f"The name of the picture, {picture}, must end in .png, .svg or .pdf.")
+    require_safe_outputs([picture], [source, *answers])
+    data = PartlyLabelled.open(source, read_options, answers=answers, least_classes=1)
+    on_read(summary := data.summary())
+    found = coverage.diagnose(data.reading.table, seed, clusters)
+    if picture:
+        from weka_ebal.report.coverage_picture import coverage_picture
+
+        write_atomically(picture, coverage_picture(found, picture.suffix.lower()[1:]))
+    clustering = found.clustering
+    gaps = [
+        (int(clustering.sizes[clustering.membership[n]]), data.sheet.place_of(int(found.rows[n])))
+        for n in clustering.labelled + clustering.representatives()[:_LISTED_GAPS]
+    ]
+    return DiagnoseResult(summary, found, gaps)
+
+
+def suggest_file(
+    source: FileName,
+    out: FileName,
+    budget: int | None = None,
+    *,
+    answers: FileName | Sequence[FileName] = (),
+    clusters: int | None = None,
+    seed: int = DEFAULT_SEED,
+    read_options: ReadOptions | None = None,
+    on_read: OnRead = warn_of_notes,
+) -> SuggestResult:
+    """Write the rows that a person should label next, as ``weka-ebal suggest`` does.
+
+    Parameters
+    ----------
+    source, out, answers, read_options, on_read
+        As for `label_file`. An `out` that holds labels is never written over.
+    budget : int, optional
+        How many rows. The default is as many as clusters lack a label.
+    clusters, seed
+        As for `diagnose_file`.
+
+    Returns
+    -------
+    SuggestResult
+
+    Examples
+    --------
+    >>> from weka_ebal import suggest_file
+    >>> len(suggest_file("arff/wine_partly_labelled.arff", "questions.csv", 10).source_rows)
+    10
+    """
+    source, out, answers = Path(source), Path(out), paths(answers)
+    format_of(out)
+    require_safe_outputs([out], [source, *answers])
+    data = PartlyLabelled.open(source, read_options, answers=answers, least_classes=1)
+    output_format(data.sheet, out, adds_columns=True)
+    require_no_answers_in(out, data.sheet, data.reading.table.schema.target.name)
+    on_read(summary := data.summary())
+    rows = coverage.suggest(data.reading.table, budget, seed, clusters).tolist()
+    if rows:
+        write_atomically(out, questions_content(data.sheet, data.reading, rows, out, data.options))
+    return SuggestResult(summary, [row + 1 for row in rows])

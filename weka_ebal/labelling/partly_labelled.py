@@ -1,0 +1,112 @@
+"""A user's file, opened for any of the jobs on it."""
+
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from weka_ebal.data.files import open_sheet, require_applicable
+from weka_ebal.data.formats.libsvm import widened
+from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.data.reading import Reading, read_sheet, target_column
+from weka_ebal.data.sheet import Edit, Sheet, SkippedRow
+from weka_ebal.errors import DataWarning, Message
+from weka_ebal.labelling.questions import open_answers, read_answers
+
+FileName = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class FileSummary:
+    """How a file was read.
+
+    Attributes
+    ----------
+    source, target : str
+        The file, and its class column.
+    rows, blanks : int
+        The rows of its table, and those of them without a label.
+    columns : dict
+        Each column that is learned from, with its kind: "numbers", "dates" or "categories".
+    ignored_columns : dict
+        Each other column, with the reason.
+    skipped_rows : list of SkippedRow
+        The lines that are no rows of the table.
+    notes : list
+        All that was guessed, skipped, merged or left out. `str` gives each in words.
+    """
+
+    source: str
+    target: str
+    rows: int
+    blanks: int
+    columns: dict[str, str]
+    ignored_columns: dict[str, str]
+    skipped_rows: list[SkippedRow]
+    notes: list[Message]
+
+
+OnRead = Callable[[FileSummary], None]
+
+
+def warn_of_notes(summary: FileSummary) -> None:
+    for note in summary.notes:
+        warnings.warn(str(note), DataWarning, stacklevel=3)
+
+
+def paths(names: FileName | Sequence[FileName]) -> list[Path]:
+    return [Path(names)] if isinstance(names, str | os.PathLike) else list(map(Path, names))
+
+
+@dataclass(frozen=True, eq=False)
+class PartlyLabelled:
+    sheet: Sheet
+    options: ReadOptions
+    reading: Reading
+    answered: dict[int, str]  # The labels that came from files of answers.
+
+    @classmethod
+    def open(
+        cls,
+        path: Path,
+        options: ReadOptions | None,
+        unlabelled: Path | None = None,
+        answers: Sequence[Path] = (),
+        *,
+        least_classes: int = 2,
+    ) -> Self:
+        options = options or ReadOptions()
+        sheet = open_sheet(path, options)
+        more = [open_sheet(unlabelled, options, sheet.encoding)] if unlabelled else []
+        require_applicable(options, [sheet, *more])
+        for other in more:
+            sheet = widened(sheet, (column.name for column in other.columns))
+            other = widened(other, (column.name for column in sheet.columns))
+            sheet = sheet.followed_by(other, optional=target_column(sheet, options))
+        target, given = target_column(sheet, options), dict[int, str]()
+        if not answers:
+            return cls(sheet, options, read_sheet(sheet, options, least_classes=least_classes), {})
+        # What marks a blank has to be known before answers can be told from given labels.
+        before = read_sheet(sheet, options, least_classes=0)
+        options = replace(options, blank=(*options.blank, *before.encoder.unlabelled))
+        for file in answers:
+            given |= read_answers(sheet, before, open_answers(file, sheet), options)
+        complete = replace(sheet, columns=sheet.edited_columns(Edit(target, given)))
+        reading = read_sheet(complete, options, least_classes=least_classes)
+        notes = {str(note): note for note in (*before.notes, *reading.notes)}
+        return cls(sheet, options, replace(reading, notes=list(notes.values())), given)
+
+    def summary(self, more_notes: Sequence[Message] = ()) -> FileSummary:
+        table = self.reading.table
+        return FileSummary(
+            self.sheet.source,
+            table.schema.target.name,
+            len(table.labels),
+            len(table.unlabelled),
+            {column.name: column.kind for column in self.reading.encoder.columns},
+            self.reading.left_out,
+            list(self.sheet.skipped),
+            [*self.reading.notes, *more_notes],
+        )

@@ -22,7 +22,7 @@ COPY pool_configs /src/pool_configs
 COPY weka_ebal /src/weka_ebal
 # Downloaded datasets go to the results folder, the one place that outlives the container.
 RUN /opt/venv/bin/pip install --no-deps /src \
-    && /opt/venv/bin/python -c "from weka_ebal.bridge.paper_jar import paper_jar; paper_jar()" \
+    && /opt/venv/bin/python -c "from weka_ebal.bridge.runtime.paper_jar import paper_jar; paper_jar()" \
     && ln -s /results/.datasets /opt/cache/datasets \
     && mkdir -m 1777 /opt/cache/jars
 

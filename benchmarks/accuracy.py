@@ -12,18 +12,18 @@ import numpy as np
 from accuracy_report import RESULTS, SHARES, TENTH, WITHOUT_U, show
 from harness import Row, parser_with_data_dir, read_rows, save_row
 
-from weka_ebal.bridge.model import most_probable
-from weka_ebal.bridge.rows import WekaRows
+from weka_ebal.bridge.learners.model import most_probable
+from weka_ebal.bridge.learners.rows import WekaRows
 from weka_ebal.data.files import read_table
 from weka_ebal.data.registry import PaperDataset, locate, paper_datasets, select_datasets
+from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.experiment.metrics import calibration_error, confidence_bins, scores
-from weka_ebal.experiment.peers import Peer
 from weka_ebal.experiment.plan import Contestant
 from weka_ebal.experiment.replication import PAPER_SEED, printed_tables
+from weka_ebal.experiment.sklearn_adapter import SklearnAdapter
 from weka_ebal.experiment.splits import Published, Split, Splitter, Stated
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import DEFAULT_SEED
 from weka_ebal.methods.pool import chosen_pool
+from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.workers import Workers
 from weka_ebal.table import Table
 
@@ -36,24 +36,24 @@ def sklearn_self_training() -> Contestant:
     from sklearn.ensemble import RandomForestClassifier
     from sklearn.semi_supervised import SelfTrainingClassifier
 
-    return Peer(SelfTrainingClassifier(RandomForestClassifier()), DEFAULT_SEED)
+    return SklearnAdapter(SelfTrainingClassifier(RandomForestClassifier()), DEFAULT_SEED)
 
 
 def from_sslearn(name: str) -> Contestant:
     from sslearn import wrapper
 
-    return Peer(getattr(wrapper, name)(), DEFAULT_SEED)
+    return SklearnAdapter(getattr(wrapper, name)(), DEFAULT_SEED)
 
 
 METHODS: dict[str, Callable[[], Contestant]] = {
-    "auto": partial(Method.named, "auto"),
-    WITHOUT_U: partial(Method.named, "auto"),
-    "forest": lambda: Method.named("supervised", chosen_pool("paper", main="RandomForest -I 100")),
+    "auto": partial(make_method, "auto"),
+    WITHOUT_U: partial(make_method, "auto"),
+    "forest": lambda: make_method("supervised", chosen_pool("paper", main="RandomForest -I 100")),
     "sklearn self-training": sklearn_self_training,
     "sslearn Co-Forest": partial(from_sslearn, "CoForest"),
     "sslearn Tri-training": partial(from_sslearn, "TriTraining"),
     **{
-        name: partial(Method.named, name)
+        name: partial(make_method, name)
         for name in ("ebal-v2", "ebal-v1", "flexcon-c1s", "self-training", "supervised")
     },
 }
@@ -70,11 +70,11 @@ def one_fold(table: Table, rows: WekaRows, method: str, workers: Workers, split:
         actual, predicted, np.ones(len(actual)), len(table.schema.classes)
     )
     found["bins"] = confidence_bins(probabilities.max(axis=1), predicted == actual)
-    if method == "auto" and outcome.assessment:
+    if method == "auto" and outcome.validation:
         # The estimate that `label` prints, against the truth about the rows that it would fill.
         checked = blanks[np.random.RandomState(0).permutation(len(blanks))[:CHECKED_BLANKS]]
         answers = outcome.model.probabilities(checked)
-        if claim := outcome.assessment.accuracy(answers.max(axis=1)):
+        if claim := outcome.validation.accuracy(answers.max(axis=1)):
             real = (answers.argmax(axis=1) == truth[checked.indices]).mean()
             found["interval_held"] = claim.low <= real <= claim.high
     return found

@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 from harness import FIGURES, Row, parser_with_data_dir, print_table, read_rows, save_row
 
-from weka_ebal.bridge.rows import Subset, WekaRows
+from weka_ebal.bridge.learners.rows import Subset, WekaRows
 from weka_ebal.data.files import read_table
 from weka_ebal.data.registry import locate, paper_datasets, select_datasets
+from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.experiment.splits import Splitter, Stated
-from weka_ebal.methods.clusters import Clustering
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.methods.clustering.k_means import Clustering
+from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.workers import Workers
 from weka_ebal.report.significance import significance
 from weka_ebal.table import Bools, Floats, Table
@@ -39,7 +39,7 @@ def one_fold(
     test = rows.subset(split.test)
 
     def right(name: str, given: Subset = labelled, blank: Subset = unlabelled) -> tuple[Bools, int]:
-        outcome = Method.named(name).fit(given, blank, workers, truth.take)
+        outcome = make_method(name).fit(given, blank, workers, truth.take)
         predicted = outcome.model.probabilities(test).argmax(axis=1)
         return predicted == truth[split.test], len(outcome.history[0].rows)
 

@@ -14,12 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from weka_ebal import cli
-from weka_ebal.bridge import savings
-from weka_ebal.bridge.jvm import class_name
-from weka_ebal.bridge.learner import Learner
-from weka_ebal.bridge.model import Model
-from weka_ebal.bridge.rows import WekaRows
-from weka_ebal.methods.method import Method
+from weka_ebal.bridge.learners.learner import Learner
+from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.rows import WekaRows
+from weka_ebal.bridge.runtime.jvm import class_name
+from weka_ebal.methods.base import Method
 
 PYTHON = "python"
 seconds: Counter[str] = Counter()
@@ -64,7 +63,11 @@ if __name__ == "__main__":
     clock(Learner, "train", lambda learner: learner.name)
     for predictor in ("distributions_in_order", "_classify_one_by_one"):
         clock(Model, predictor, lambda model: class_name(model.classifier).rpartition(".")[2])
-    for holder, helper in ((WekaRows, "instances"), (savings, "tune_smo"), (savings, "tune_table")):
+    for holder, helper in (
+        (WekaRows, "instances"),
+        (speedups, "tune_smo"),
+        (speedups, "tune_table"),
+    ):
         clock(holder, helper, lambda _: PYTHON)
     fit, Method.fit = Method.fit, recording_fit
     leave, os._exit = os._exit, logging_exit

@@ -12,17 +12,17 @@ from harness import parser_with_data_dir
 from paper_folds import PUBLISHED, STATED, STATED_REPEATS, keep, kept_cells
 from paper_tables import write_tables
 
-from weka_ebal.bridge import jvm
-from weka_ebal.bridge.settings import PAPER_WEKA
+from weka_ebal.bridge.runtime import jvm
+from weka_ebal.bridge.runtime.settings import PAPER_WEKA
 from weka_ebal.data.registry import paper_datasets, select_datasets
+from weka_ebal.defaults import DEFAULT_SEED, EXPERIMENT_METHODS, PAPER_METHODS
 from weka_ebal.experiment.plan import Cell
 from weka_ebal.experiment.replication import chosen_cells, paper_cells, runtime_caveat
 from weka_ebal.experiment.results import CellResult
 from weka_ebal.experiment.run import Observer, run_cells
 from weka_ebal.experiment.splits import Stated
 from weka_ebal.experiment.store import Store
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import DEFAULT_SEED, EXPERIMENT_METHODS, PAPER_METHODS
+from weka_ebal.methods.registry import make_method
 
 STATED_DATASETS = 20
 
@@ -41,8 +41,8 @@ class Keeper(Observer):
 def planned_cells(arguments: argparse.Namespace) -> list[Cell]:
     is_stated = arguments.protocol == "stated"
     names = arguments.methods or (EXPERIMENT_METHODS if is_stated else PAPER_METHODS)
-    methods = [Method.named(name) for name in names]
-    cost = Method.named("ebal-v2").estimated_seconds
+    methods = [make_method(name) for name in names]
+    cost = make_method("ebal-v2").estimated_seconds
     by_cost = sorted(paper_datasets(), key=lambda one: cost(one.rows, one.columns))
     usual = by_cost[:STATED_DATASETS] if is_stated else by_cost
     datasets = [one.name for one in select_datasets(arguments.datasets) or usual]

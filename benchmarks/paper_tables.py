@@ -10,9 +10,9 @@ from harness import DOCS, markdown_table
 from paper_folds import PUBLISHED, STATED, kept_cells
 
 from weka_ebal.data.registry import paper_datasets
+from weka_ebal.defaults import EXPERIMENT_METHODS, PAPER_METHODS
 from weka_ebal.experiment.replication import NOT_COMPARABLE, printed_tables
 from weka_ebal.experiment.results import PRINTED_DECIMALS, CellResult, Results, rounded
-from weka_ebal.methods.names import EXPERIMENT_METHODS, PAPER_METHODS
 from weka_ebal.report.scoreboard import Scoreboard
 from weka_ebal.report.significance import significance
 

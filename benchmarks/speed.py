@@ -21,8 +21,8 @@ from harness import (
     timed,
 )
 
-from weka_ebal.bridge.installation import find_java
-from weka_ebal.bridge.paper_jar import paper_jar
+from weka_ebal.bridge.runtime.installation import find_java
+from weka_ebal.bridge.runtime.paper_jar import paper_jar
 from weka_ebal.data.registry import locate, select_datasets
 
 HERE = Path(__file__).parent

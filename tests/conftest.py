@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from support import Result
 
 from weka_ebal import cli
-from weka_ebal.bridge import jvm
+from weka_ebal.bridge.runtime import jvm
 from weka_ebal.methods.workers import Workers
 
 settings.register_profile(

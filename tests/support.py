@@ -2,20 +2,25 @@
 
 import csv
 import os
+import shutil
 import subprocess
 import sys
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from weka_ebal.bridge.rows import WekaRows
+from weka_ebal import method_names
+from weka_ebal.bridge.learners.rows import WekaRows
 from weka_ebal.table import UNLABELLED, Attribute, Features, Schema, Table
 
 ROOT = Path(__file__).parents[1]
 IRIS, WINE = ROOT / "arff" / "iris.arff", ROOT / "arff" / "wine.arff"
 PARTLY_LABELLED = ROOT / "arff" / "wine_partly_labelled.arff"
+OWN_METHODS = method_names()
+RULES = [name for name in OWN_METHODS if not name.endswith("labelling")]
 QUICK = ("--method", "supervised")
 COMMAND = [sys.executable, "-m", "weka_ebal"]
 java_8_only = pytest.mark.skipif(
@@ -156,3 +161,17 @@ def apart(classes, rows=60, given=18, blank=""):
         for row, label in enumerate(truth)
     ]
     return [["width", "depth", "kind"], *table], truth
+
+
+def installed_plugin(folder):
+    """The docs' example package, laid out as pip would install it."""
+    example = ROOT / "docs" / "plugin"
+    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
+    info = folder / "threshold_method-1.0.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
+    ((group, points),) = project["entry-points"].items()
+    lines = [f"[{group}]", *(f"{name} = {value}" for name, value in points.items())]
+    (info / "entry_points.txt").write_text("\n".join(lines))
+    shutil.copy(example / "threshold_method.py", folder)
+    return folder

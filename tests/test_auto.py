@@ -19,16 +19,16 @@ from support import (
 )
 
 from weka_ebal import AutoClassifier
-from weka_ebal.bridge.jvm import java_class
-from weka_ebal.bridge.learner import learner
-from weka_ebal.bridge.stacking import stacked
-from weka_ebal.bridge.variants import with_bags_of_at_most, with_relative_gamma
-from weka_ebal.methods.assessment import Assessment
-from weka_ebal.methods.blend import Blend, Opinions
-from weka_ebal.methods.holdout import NEVER, Holdout
-from weka_ebal.methods.method import Method
+from weka_ebal.bridge.learners.adapters import with_bags_of_at_most, with_relative_gamma
+from weka_ebal.bridge.learners.learner import learner
+from weka_ebal.bridge.learners.stacking import stacked
+from weka_ebal.bridge.runtime.jvm import java_class
+from weka_ebal.methods.auto.accuracy import Validation
+from weka_ebal.methods.auto.features import narrow_columns
+from weka_ebal.methods.auto.folds import NEVER, Folds
+from weka_ebal.methods.auto.weights import Blend, Opinions
 from weka_ebal.methods.pool import Pool
-from weka_ebal.methods.structure import narrow_columns
+from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.transduction import transduce
 from weka_ebal.table import Attribute, Features, Schema, Table
 
@@ -48,7 +48,7 @@ def accuracy(table, labelled, method):
 
 
 def forest():
-    return Method.named("supervised", "auto")
+    return make_method("supervised", "auto")
 
 
 @pytest.mark.every_java
@@ -70,7 +70,7 @@ def test_wekas_stacking_computes_the_blend(seed, classes, size):
 @given(seeds, st.integers(2, 3000), st.integers(2, 6))
 def test_every_trial_knows_every_class_and_hides_its_fold(seed, rows, classes):
     labelled = subsets(generated(seed, rows=rows + classes, classes=classes), rows)[0]
-    holdout = Holdout(labelled, rows, np.random.RandomState(seed))
+    holdout = Folds(labelled, rows, np.random.RandomState(seed))
     assert sorted(holdout.labelled.indices) == list(range(rows))
     assert set(holdout.labelled.labels[:classes]) == set(labelled.labels)
     for trial in holdout.trials:
@@ -79,7 +79,7 @@ def test_every_trial_knows_every_class_and_hides_its_fold(seed, rows, classes):
         assert sorted([*training.indices, *held_out.indices]) == list(range(rows))
         assert (held_out.labels == -1).all()
     assert len(training) == rows
-    assert (holdout.folds != NEVER).sum() >= min(2000, rows - classes)
+    assert (holdout.of_row != NEVER).sum() >= min(2000, rows - classes)
 
 
 def test_weight_goes_to_the_learner_that_is_right_and_undoes_its_overconfidence():
@@ -96,8 +96,8 @@ def test_weight_goes_to_the_learner_that_is_right_and_undoes_its_overconfidence(
 def test_the_interval_holds_the_truth_at_least_95_times_in_100(rows, share):
     random, held, widths = np.random.RandomState(0), [], []
     for _ in range(1000):
-        assessment = Assessment([], 0, np.full(rows, share), random.rand(rows) < share, 0)
-        claim = assessment.accuracy(np.full(200, share))
+        validation = Validation([], 0, np.full(rows, share), random.rand(rows) < share, 0)
+        claim = validation.accuracy(np.full(200, share))
         held.append(claim.low <= random.binomial(200, share) / 200 <= claim.high)
         widths.append(claim.high - claim.low)
     assert np.mean(held) >= 0.95
@@ -108,16 +108,16 @@ def test_random_labels_get_low_confidence_and_no_leak_flatters_the_estimate():
     estimates, confidences = [], []
     for random in map(np.random.RandomState, range(4)):
         table = numeric_table(random.normal(size=(500, 4)), random.randint(2, size=500))
-        result = accuracy(table, 150, Method.named("auto"))[1]
+        result = accuracy(table, 150, make_method("auto"))[1]
         confidences.append(result.confidence[150:].mean())
-        estimates.append(result.outcome.assessment.accuracy(result.confidence[150:]).estimate)
+        estimates.append(result.outcome.validation.accuracy(result.confidence[150:]).estimate)
     assert np.mean(estimates) == pytest.approx(0.5, abs=0.05)
     assert np.mean(confidences) < 0.6
 
 
 def test_unlabelled_rows_carry_a_few_labels_round_two_circles():
-    auto = Method.named("auto")
-    methods = (auto, Method.named("auto", replace(auto.pool, students=())), forest())
+    auto = make_method("auto")
+    methods = (auto, make_method("auto", replace(auto.pool, students=())), forest())
     tables = [
         numeric_table(*make_circles(600, noise=0.06, factor=0.5, random_state=seed))
         for seed in range(3)
@@ -132,7 +132,7 @@ def test_as_many_labels_for_a_rare_class_do_not_make_it_common():
     random = np.random.RandomState(0)
     labels = np.r_[[0, 1] * 8, random.rand(500) < 0.1].astype(np.intp)
     table = numeric_table(random.normal(size=(516, 4)) + 2 * labels[:, None], labels)
-    real, result = accuracy(table, 16, Method.named("auto"))
+    real, result = accuracy(table, 16, make_method("auto"))
     assert real > 0.95
     assert np.mean(result.outcome.history[0].labels) < 0.15
 
@@ -145,7 +145,7 @@ def test_columns_that_vary_together_are_found_among_noise():
     table = numeric_table(values, (hidden.prod(axis=1) > 0).astype(np.intp))
     assert narrow_columns(subsets(table, 400)[0]).tolist() == [0, 1, 2, 3]
     assert (
-        accuracy(table, 40, Method.named("auto"))[0] > 0.9 > 0.7 > accuracy(table, 40, forest())[0]
+        accuracy(table, 40, make_method("auto"))[0] > 0.9 > 0.7 > accuracy(table, 40, forest())[0]
     )
 
 
@@ -153,7 +153,7 @@ def test_columns_that_vary_together_are_found_among_noise():
 @given(seeds, st.integers(3, 40), st.sampled_from([0, 0.3]))
 def test_any_small_table_gets_the_same_labels_on_any_number_of_cores(seed, labelled, missing):
     table = hidden_after(generated(seed, rows=70, missing=missing, outliers=0.02), labelled)
-    one, two = (transduce(table, Method.named("auto"), jobs) for jobs in (1, 2))
+    one, two = (transduce(table, make_method("auto"), jobs) for jobs in (1, 2))
     assert np.array_equal(one.support, two.support)
     assert one.support.sum(axis=1) == pytest.approx(1)
     assert np.array_equal(one.labels[:labelled], table.labels[:labelled])
@@ -171,15 +171,15 @@ def test_the_spelling_of_categories_changes_nothing(ebal):
 def test_one_label_for_each_class_is_enough_but_gives_no_estimate():
     labels = np.arange(90) % 3
     values = np.eye(3)[labels] * 8 + np.random.RandomState(0).normal(size=(90, 3))
-    real, result = accuracy(numeric_table(values, labels), 3, Method.named("auto"))
+    real, result = accuracy(numeric_table(values, labels), 3, make_method("auto"))
     assert real == 1
-    assert result.outcome.assessment.accuracy(result.confidence[3:]) is None
+    assert result.outcome.validation.accuracy(result.confidence[3:]) is None
 
 
 def test_a_declared_class_without_a_label_is_never_given():
     table = generated(1, classes=4)
     labels = np.where(table.labels == 1, -1, hidden_after(table, 60).labels)
-    result = transduce(Table(table.features, labels), Method.named("auto"))
+    result = transduce(Table(table.features, labels), make_method("auto"))
     assert result.support[:, 1].max() < 1e-4
 
 
@@ -196,9 +196,9 @@ def test_gamma_is_divided_by_the_variance_that_smo_sees(scaling):
 
 
 def test_a_large_table_is_sampled_for_the_costly_learners(monkeypatch):
-    monkeypatch.setattr("weka_ebal.methods.allowance.MOST_COMPARED_ROWS", 50)
-    monkeypatch.setattr("weka_ebal.methods.audition.MOST_ROWS_PER_TREE", 50)
-    method = Method.named("auto", Pool(("IBk -K 5", "RandomForest -I 9"), students=()))
+    monkeypatch.setattr("weka_ebal.methods.auto.row_limits.MOST_COMPARED_ROWS", 50)
+    monkeypatch.setattr("weka_ebal.methods.auto.cross_fit.MOST_ROWS_PER_TREE", 50)
+    method = make_method("auto", Pool(("IBk -K 5", "RandomForest -I 9"), students=()))
     model = transduce(hidden_after(generated(0, rows=250), 200), method).outcome.model
     neighbours, trees = model.classifier.getClassifiers()
     assert (neighbours.getNumTraining(), trees.getBagSizePercent()) == (50, 25)
@@ -263,12 +263,12 @@ def test_predict_leaves_doubtful_rows_blank(ebal, column):
         ((), "Weights:"),
         (("--pool", "auto"), "Weights:"),
         (("--pool", "paper", "--method", "auto"), "Weights:"),
-        (("--pool", "fast"), "Stopped because"),
-        (("--agreement", 0.9), "Stopped because"),
+        (("--pool", "fast"), "Weights:"),
+        (("--method", "ebal-v2", "--agreement", 0.9), "Stopped because"),
         (("--method", "co-labelling+auto"), "Too few labelled rows could be held out"),
     ],
 )
-def test_ebals_options_still_choose_ebal(ebal, options, sign):
+def test_only_the_method_option_chooses_the_method(ebal, options, sign):
     assert sign in ebal("label", PARTLY_LABELLED, "-o", "out.csv", *options).err
 
 
@@ -277,7 +277,7 @@ def test_ebals_options_still_choose_ebal(ebal, options, sign):
     [
         (("--min-confidence", 90), "Write 90% as 0.9"),
         (("--min-confidence", "nan"), "from 0 to 1"),
-        (("--method", "auto", "--agreement", 0.9), "Use --min-confidence"),
+        (("--method", "auto", "--agreement", 0.9), "Leave out --agreement"),
         (("--pool", "numeric.toml"), "No member of the pool can learn"),
     ],
 )

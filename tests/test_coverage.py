@@ -14,11 +14,11 @@ from support import (
     subsets,
 )
 
-from weka_ebal.bridge.learner import learner
+from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.data.files import read_table
-from weka_ebal.methods.coverage import diagnose, suggest
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import CO_LABELLER
+from weka_ebal.methods.clustering.step import FOREST
+from weka_ebal.methods.registry import make_method
+from weka_ebal.trust.coverage import diagnose, suggest
 
 
 def islands(labelled_islands):
@@ -65,7 +65,7 @@ def test_suggestions_are_the_most_doubtful_rows_of_the_same_clusters():
     membership = clustering.membership[30:]
     assert membership[rows - 30].tolist() == membership[clustering.representatives()].tolist()
     labelled, unlabelled = subsets(table, 30)
-    ranked = np.sort(learner(CO_LABELLER).train(labelled).probabilities(unlabelled))
+    ranked = np.sort(learner(FOREST).train(labelled).probabilities(unlabelled))
     margins = ranked[:, -1] - ranked[:, -2]
     for row in rows - 30:
         assert margins[row] == pytest.approx(margins[membership == membership[row]].min())
@@ -90,7 +90,19 @@ def test_answers_come_back_to_label_and_may_add_a_class(ebal, suffix):
         row["kind"] = f"k{(int(row['source_row']) - 1) // 100}"
     save_csv([list(asked[0]), *(row.values() for row in reversed(asked))], "ask.csv", delimiter=";")
     pool = saved("pool.toml", "members = ['IBk']")
-    ebal("label", data, "--answers", "ask.csv", "-o", "out.csv", "--details", "--pool", pool)
+    ebal(
+        "label",
+        data,
+        "--answers",
+        "ask.csv",
+        "-o",
+        "out.csv",
+        "--details",
+        "--method",
+        "ebal-v2",
+        "--pool",
+        pool,
+    )
     labelled = records("out.csv")
     assert np.mean([row["kind"] == "k2" for row in labelled[200:]]) > 0.95
     assert sum(row["label_source"] == "given" for row in labelled) == 27
@@ -106,14 +118,14 @@ def test_answers_about_other_rows_are_refused(ebal):
 def test_co_labelling_adopts_the_forests_labels_then_the_next_method(workers):
     table = generated(4, rows=200)
     labelled, unlabelled = subsets(table, 25)
-    outcome = Method.named("co-labelling+ebal-v2").fit(labelled, unlabelled, workers)
+    outcome = make_method("co-labelling+ebal-v2").fit(labelled, unlabelled, workers)
     rows, labels = history(outcome)[0]
     assert rows == (25 + diagnose(hidden_after(table, 25)).clustering.representatives()).tolist()
-    forest = learner(CO_LABELLER).train(labelled)
+    forest = learner(FOREST).train(labelled)
     assert (
         labels == forest.probabilities(labelled.rows.subset(np.array(rows))).argmax(axis=1).tolist()
     )
-    then = Method.named("ebal-v2").fit(
+    then = make_method("ebal-v2").fit(
         labelled.extended(np.array(rows), np.array(labels)),
         unlabelled[~np.isin(unlabelled.indices, rows)],
         workers,

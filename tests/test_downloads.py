@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support import saved
 
-from weka_ebal.bridge import paper_jar
+from weka_ebal.bridge.runtime import paper_jar
 from weka_ebal.data.registry import PaperDataset, locate
 from weka_ebal.errors import DownloadError
 

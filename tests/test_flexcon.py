@@ -4,16 +4,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import generated, subsets
 
-from weka_ebal.methods.flexcon import (
-    FlexCon,
+from weka_ebal.methods.pool import Pool
+from weka_ebal.methods.registry import make_method
+from weka_ebal.methods.self_training.flexcon import (
+    MovingThreshold,
     Variant,
     first_matching_rule,
     in_proportion,
     next_threshold,
 )
-from weka_ebal.methods.loop import State
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.pool import Pool
+from weka_ebal.methods.state import State
 from weka_ebal.table import Attribute, Features, Schema, Table
 
 
@@ -71,7 +71,7 @@ def line(labelled, unlabelled):
 def test_a_row_that_changed_class_is_settled_by_the_variant(variant, label, workers):
     """Row 9's class is a at first, then b with 0.4, then c with 0.99."""
     state = State(*line([(0, 0), (1, 1), (2, 2)], [9]), Pool(("J48",), main="ZeroR"), workers)
-    rule = FlexCon(state, variant)
+    rule = MovingThreshold(state, variant)
     assert len(rule.select().positions) == 0
     rule.threshold = 0.95
     b_leads = state.labelled[[0, 1, 1, 2]]
@@ -85,7 +85,7 @@ def test_a_row_that_changed_class_is_settled_by_the_variant(variant, label, work
 
 def test_with_no_match_the_threshold_drops_to_the_best_confidence(workers):
     state = State(*line([(0, 0), (0, 0), (1, 1)], [5, 6]), Pool(("J48",), main="ZeroR"), workers)
-    rule = FlexCon(state, Variant.SUM)
+    rule = MovingThreshold(state, Variant.SUM)
     assert len(rule.select().positions) == 0
     assert rule.threshold == 3 / 6  # ZeroR adds one to each count.
     assert rule.select().labels.tolist() == [0, 0]
@@ -94,7 +94,7 @@ def test_with_no_match_the_threshold_drops_to_the_best_confidence(workers):
 def test_batches_wait_until_together_they_hold_every_class(workers):
     given_rows = [(0, 0), (1, 0), (10, 1), (11, 1)]
     state = State(*line(given_rows, [20, -20]), Pool(("J48",), main="IBk"), workers)
-    rule = FlexCon(state, Variant.SUM)
+    rule = MovingThreshold(state, Variant.SUM)
     rule._review(np.array([0]), np.array([0]))
     assert rule.threshold == 0.95
     rule._review(np.array([1]), np.array([1]))  # Together they get every given label wrong.
@@ -109,7 +109,7 @@ def test_batches_wait_until_together_they_hold_every_class(workers):
     st.booleans(),
 )
 def test_it_always_ends(workers, seed, variant, main, stratified):
-    method = Method(f"flexcon-{variant}", Pool(("J48",), main=main), stratified=stratified)
+    method = make_method(f"flexcon-{variant}", Pool(("J48",), main=main), stratified=stratified)
     outcome = method.fit(*subsets(generated(seed, rows=150, classes=4), 12), workers)
     left = 138 - sum(len(step.rows) for step in outcome.history)
     assert len(outcome.history) <= 100

@@ -8,7 +8,7 @@ import pytest
 from sklearn.datasets import load_svmlight_file
 from support import QUICK, apart, records, save_csv, saved
 
-from weka_ebal.bridge.rows import weka_header
+from weka_ebal.bridge.learners.rows import weka_header
 from weka_ebal.data.files import open_sheet, read_table
 from weka_ebal.data.read_options import ReadOptions
 

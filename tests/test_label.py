@@ -12,6 +12,7 @@ from support import (
     COMMAND,
     IRIS,
     PARTLY_LABELLED,
+    RULES,
     WINE,
     generated,
     hidden_after,
@@ -23,10 +24,9 @@ from support import (
 )
 
 import arff
-from weka_ebal.bridge.arff import parse_arff
+from weka_ebal.bridge.learners.arff import parse_arff
 from weka_ebal.data.files import open_sheet, read_table
 from weka_ebal.data.read_options import ReadOptions
-from weka_ebal.methods.names import RULES
 from weka_ebal.table import Features, Table
 
 FAST = ("--method", "self-training")
@@ -75,7 +75,18 @@ def test_every_blank_is_filled_well_and_nothing_else_changes(ebal, method):
 
 def test_an_arff_keeps_every_character(ebal):
     pool = saved("pool.toml", "members = ['IBk']")
-    ebal("label", saved("in.arff", RICH), "-o", "out.arff", "--class", "kind", "--pool", pool)
+    ebal(
+        "label",
+        saved("in.arff", RICH),
+        "-o",
+        "out.arff",
+        "--class",
+        "kind",
+        "--method",
+        "ebal-v2",
+        "--pool",
+        pool,
+    )
     expected = RICH.replace("10:00\",?,'line", "10:00\",'a b','line").replace(", ? ,", ", '?' ,")
     assert Path("out.arff").read_text("utf-8") == expected
 
@@ -260,7 +271,15 @@ def test_bad_input_gets_one_message_and_no_output(ebal, name, text, cause):
 def test_too_few_rows_for_the_main_classifier_are_named(ebal):
     pool = saved("pool.toml", "members = ['J48']\nmain = 'weka.classifiers.meta.Stacking'")
     result = ebal(
-        "label", saved("in.arff", ARFF + "1,a\n2,b\n"), "-o", "out.csv", "--pool", pool, status=2
+        "label",
+        saved("in.arff", ARFF + "1,a\n2,b\n"),
+        "-o",
+        "out.csv",
+        "--method",
+        "ebal-v2",
+        "--pool",
+        pool,
+        status=2,
     )
     assert "Stacking cannot learn from these 2 labelled rows" in result.err
 

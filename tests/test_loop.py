@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
-from support import generated, history, subsets
+from support import RULES, generated, history, subsets
 
-from weka_ebal.bridge.learner import learner
-from weka_ebal.bridge.rows import WekaRows
+from weka_ebal.bridge.learners.learner import learner
+from weka_ebal.bridge.learners.rows import WekaRows
 from weka_ebal.experiment.fold import Fold
 from weka_ebal.experiment.splits import Split, Splitter, Stated
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import RULES
 from weka_ebal.methods.pool import Pool
+from weka_ebal.methods.registry import make_method
 from weka_ebal.table import Attribute, Features, Schema, Table
 
 METHODS = (*RULES, "co-labelling", "co-labelling+ebal-v1")
@@ -26,7 +25,7 @@ def test_the_hidden_labels_of_u_change_no_pseudo_label(name, workers, monkeypatc
     class Watched:
         def fit(self, labelled, unlabelled, *rest):
             assert np.isnan(unlabelled.instances().attributeToDoubleArray(5)).all()
-            outcome = Method.named(name).fit(labelled, unlabelled, *rest)
+            outcome = make_method(name).fit(labelled, unlabelled, *rest)
             histories.append(history(outcome))
             return outcome
 
@@ -39,7 +38,7 @@ def test_the_hidden_labels_of_u_change_no_pseudo_label(name, workers, monkeypatc
 
 @pytest.mark.parametrize("name", METHODS)
 def test_each_row_of_u_is_adopted_at_most_once(name, workers):
-    outcome = Method.named(name).fit(*subsets(generated(2), 20), workers)
+    outcome = make_method(name).fit(*subsets(generated(2), 20), workers)
     adopted = [row for rows, _ in history(outcome) for row in rows]
     assert len(adopted) == len(set(adopted))
     assert set(adopted) <= set(range(20, 120))
@@ -49,7 +48,7 @@ def test_each_row_of_u_is_adopted_at_most_once(name, workers):
 @pytest.mark.parametrize("name", [name for name in METHODS if name != "auto"])
 def test_without_unlabelled_rows_every_method_is_supervised(name, workers):
     labelled, unlabelled = subsets(generated(3), 120)
-    method = Method.named(name)
+    method = make_method(name)
     outcome = method.fit(labelled, unlabelled, workers)
     assert outcome.history == []
     assert str(outcome.model.classifier) == str(
@@ -58,7 +57,7 @@ def test_without_unlabelled_rows_every_method_is_supervised(name, workers):
 
 
 def test_self_training_moves_a_tenth_and_then_the_rest(workers):
-    outcome = Method.named("self-training").fit(*subsets(generated(4, rows=127), 20), workers)
+    outcome = make_method("self-training").fit(*subsets(generated(4, rows=127), 20), workers)
     assert [len(step.rows) for step in outcome.history] == [10] * 9 + [17]
 
 
@@ -66,7 +65,8 @@ def test_v1_takes_the_main_classifiers_label_and_v2_the_pools(workers):
     labelled, unlabelled = subsets(generated(5), 30)
     pool = Pool(("NaiveBayes",), main="ZeroR")
     v1, v2 = (
-        Method(name, pool).fit(labelled, unlabelled, workers) for name in ("ebal-v1", "ebal-v2")
+        make_method(name, pool).fit(labelled, unlabelled, workers)
+        for name in ("ebal-v1", "ebal-v2")
     )
     assert set(v1.history[0].labels) == {labelled.class_counts.argmax()}
     bayes = learner("NaiveBayes").train(labelled).probabilities(unlabelled).argmax(axis=1)
@@ -76,7 +76,7 @@ def test_v1_takes_the_main_classifiers_label_and_v2_the_pools(workers):
 @pytest.mark.parametrize(("agreement", "adopted"), [(0.75, 90), (1.0, 0)])
 def test_a_failing_member_abstains_and_the_votes_needed_stay(agreement, adopted, workers):
     pool = Pool(("ZeroR", "ZeroR", "ZeroR", "LinearRegression"), agreement=agreement)
-    method = Method("ebal-v2", pool, count_all_votes=True)
+    method = make_method("ebal-v2", pool, count_all_votes=True)
     outcome = method.fit(*subsets(generated(6), 30), workers)
     assert sum(len(step.rows) for step in outcome.history) == adopted
     assert "nominal class" in " ".join(outcome.abstentions.values())
@@ -84,8 +84,8 @@ def test_a_failing_member_abstains_and_the_votes_needed_stay(agreement, adopted,
 
 def test_vote_shares_are_computed_only_on_request(workers):
     rows = subsets(generated(7), 30)
-    lazy = Method.named("ebal-v2").fit(*rows, workers)
-    full = Method.named("ebal-v2", count_all_votes=True).fit(*rows, workers)
+    lazy = make_method("ebal-v2").fit(*rows, workers)
+    full = make_method("ebal-v2", count_all_votes=True).fit(*rows, workers)
     assert history(lazy) == history(full)
     assert np.isnan(lazy.support).all()
     assert full.support[30:].sum(axis=1) == pytest.approx(1)
@@ -124,6 +124,6 @@ def test_j48_keeps_the_earlier_class_within_its_tolerance():
 def test_a_duplicate_bin_range_makes_four_members_abstain(workers):
     table = generated(2, rows=200, numeric=4, nominal=0)
     tiny = Features.unweighted(table.schema, (table.features.values + 9) * 1e-8)
-    method = Method.named("ebal-v2", count_all_votes=True)
+    method = make_method("ebal-v2", count_all_votes=True)
     outcome = method.fit(*subsets(Table(tiny, table.labels), 120), workers)
     assert ["duplicate bin range" in why for why in outcome.abstentions.values()] == [True] * 4

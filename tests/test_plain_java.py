@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support import ROOT, generated, in_new_process, records, save_arff
 
-from weka_ebal.bridge.paper_jar import paper_jar
+from weka_ebal.bridge.runtime.paper_jar import paper_jar
 
 METHODS = ("ebal-v1", "ebal-v2", "self-training", "supervised")
 

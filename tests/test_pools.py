@@ -1,8 +1,8 @@
 import pytest
 from support import IRIS, saved
 
-from weka_ebal.bridge.jvm import class_name
-from weka_ebal.bridge.learner import learner
+from weka_ebal.bridge.learners.learner import learner
+from weka_ebal.bridge.runtime.jvm import class_name
 from weka_ebal.errors import InputError
 from weka_ebal.methods.pool import Pool, load_pool
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from support import PARTLY_LABELLED, WINE, people, records, save_csv, saved
 
-from weka_ebal.bridge.jvm import java_class
+from weka_ebal.bridge.runtime.jvm import java_class
 from weka_ebal.methods.pool import load_pool
 
 META = "weka.classifiers.meta"

@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 from support import in_new_process, java_8_only, records, saved
 
-from weka_ebal.bridge import jvm
+from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data.registry import locate, paper_datasets
+from weka_ebal.defaults import PAPER_METHODS
 from weka_ebal.experiment.replication import chosen_cells, printed_tables
 from weka_ebal.experiment.results import rounded
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import PAPER_METHODS
+from weka_ebal.methods.registry import make_method
 
 
 def replicated(paper_data, *options):
@@ -79,7 +79,7 @@ def test_the_registry_and_printed_values_agree_with_their_sources(paper_data):
 
 
 def test_which_cells_run_and_in_what_order():
-    methods = [Method.named(name) for name in PAPER_METHODS]
+    methods = [make_method(name) for name in PAPER_METHODS]
     usual, quick, everything = (
         [(dataset, method.name) for dataset, method in chosen_cells([], methods, **flags)]
         for flags in (

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from support import IRIS, generated, in_new_process, records, save_arff
 
+from weka_ebal.defaults import PAPER_METHODS
 from weka_ebal.experiment.replication import printed_tables
-from weka_ebal.methods.names import PAPER_METHODS
 from weka_ebal.report.significance import significance
 
 AWKWARD = ["<b>a&b", "50%_of_$x", "=1+1", "[x]{y}#~^", "plain", "größe"]

@@ -17,7 +17,7 @@ from support import (
     saved,
 )
 
-from weka_ebal.bridge import jvm
+from weka_ebal.bridge.runtime import jvm
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and fork")
 needs_javac = pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
@@ -114,7 +114,17 @@ def test_bad_java_settings_are_refused(option, value, cause):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_inside_a_weka_call_ends_the_command_at_once(number):
     pool = saved("pool.toml", f"members = ['{ENDLESS}']")
-    command = [*COMMAND, "label", PARTLY_LABELLED, "-o", "out.arff", "--pool", pool]
+    command = [
+        *COMMAND,
+        "label",
+        PARTLY_LABELLED,
+        "-o",
+        "out.arff",
+        "--method",
+        "ebal-v2",
+        "--pool",
+        pool,
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert "178 rows" in process.stderr.readline()
         time.sleep(1)
@@ -196,7 +206,18 @@ def install_my_classifier(body=""):
 @pytest.mark.parametrize("source", ["--jar", "--packages"])
 def test_a_classifier_may_come_from_a_jar_or_a_weka_package(source):
     jar, pool = install_my_classifier()
-    label = ("label", PARTLY_LABELLED, "-o", "out.csv", "--pool", pool, "--model", "mine.model")
+    label = (
+        "label",
+        PARTLY_LABELLED,
+        "-o",
+        "out.csv",
+        "--method",
+        "ebal-v2",
+        "--pool",
+        pool,
+        "--model",
+        "mine.model",
+    )
     home = {"WEKA_HOME": Path("home").absolute()}
     assert "--packages or --jar" in in_new_process(*label, status=2, **home).err
     options = [source, jar] if source == "--jar" else [source]
@@ -231,7 +252,7 @@ def test_no_collection_starts_inside_a_call_to_java():
     """With one, this callback would hand the GIL to a thread that waits for JPype's lock."""
     python("""
 import gc, threading, time
-from weka_ebal.bridge import jvm
+from weka_ebal.bridge.runtime import jvm
 from weka_ebal.methods.workers import Workers
 
 def allocate(_):
@@ -253,7 +274,7 @@ assert gc.isenabled()
 def test_garbage_is_collected_during_a_fit_and_a_disabled_collector_stays_so():
     python("""
 import gc, threading, weakref
-from weka_ebal.bridge import garbage
+from weka_ebal.bridge.runtime import garbage
 from weka_ebal.methods.workers import Workers
 
 class Cycle:

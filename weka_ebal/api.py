@@ -16,15 +16,17 @@ from weka_ebal.data.formats.frames import is_frame
 from weka_ebal.data.given_labels import AUTO, GivenLabels
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.text import unique_names
+from weka_ebal.defaults import DEFAULT_SEED, EXPERIMENT_METHODS
 from weka_ebal.errors import InputError
 from weka_ebal.estimators.base import WekaEstimator
 from weka_ebal.experiment.design import Design, contestants, read_datasets
-from weka_ebal.experiment.peers import Peer
 from weka_ebal.experiment.plan import Contestant, Dataset
 from weka_ebal.experiment.results import Results
 from weka_ebal.experiment.run import run_cells
+from weka_ebal.experiment.sklearn_adapter import SklearnAdapter
 from weka_ebal.experiment.store import Store
-from weka_ebal.methods.names import DEFAULT_SEED, EXPERIMENT_METHODS, canonical
+from weka_ebal.methods.base import Method
+from weka_ebal.methods.registry import full_name, require_known_options
 from weka_ebal.report.writer import write_report
 
 log = logging.getLogger(__name__)
@@ -65,8 +67,8 @@ def run_experiment(
     data
         Files or folders; or a DataFrame or an `(X, y)` pair; or a dict of those, by name.
     methods
-        Method names, estimators of this package, or any scikit-learn-style semi-supervised
-        estimators. A dict gives them names.
+        Method names, `Method` objects, estimators of this package, or any scikit-learn-style
+        semi-supervised estimators. A dict gives them names.
     out
         Where to keep the result store and write the report. Stored folds are reused.
     labelled, pool, agreement
@@ -122,19 +124,23 @@ def _contestants(
     given = (
         methods.items() if isinstance(methods, Mapping) else [(None, m) for m in _several(methods)]
     )
+    names = [method for _, method in given if isinstance(method, str)]
+    if (pools or agreements) and not names:
+        raise InputError("`pool` and `agreement` apply to methods given by name. Leave them out.")
+    require_known_options(names, ["agreement"] * bool(agreements))
     named: list[tuple[str, Contestant]] = []
     for name, method in given:
         if isinstance(method, str):
             variants = contestants([method], pools, agreements, seed=seed).items()
             named += [
-                (key.replace(canonical(method), name, 1) if name else key, one)
+                (key.replace(full_name(method), name, 1) if name else key, one)
                 for key, one in variants
             ]
-        elif isinstance(method, WekaEstimator):
-            own = method.method(seed)
-            named.append((name or own.name, own))
+        elif isinstance(method, Method | WekaEstimator):
+            own = method if isinstance(method, Method) else method.method(seed)
+            named.append((name or own.full_name, own))
         elif hasattr(method, "fit"):
-            named.append((name or type(method).__name__, Peer(method, seed)))
+            named.append((name or type(method).__name__, SklearnAdapter(method, seed)))
         else:
             raise InputError(f"{method!r} is neither the name of a method nor an estimator.")
     return dict(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,13 @@ class Setting:
         return f"{self.name}={'...' if self.value is ... else repr(self.value)}"
 
 
+class JavaSetting(Setting):
+    """A setting that Python users give to `configure`."""
+
+    def __str__(self) -> str:
+        return f"weka_ebal.configure({super().__str__()})"
+
+
 class Message:
     """A fact, which may hold users' text, and advice with a {} for each setting that it names."""
 
@@ -23,6 +31,15 @@ class Message:
 
     def worded(self, spell: Callable[[Setting], str]) -> str:
         return f"{self.fact} {self.advice.format(*map(spell, self.settings))}".strip()
+
+    def as_json(self) -> list[Any]:
+        settings = [[s.name] if s.value is ... else [s.name, str(s.value)] for s in self.settings]
+        return [self.fact, self.advice, settings]
+
+    @classmethod
+    def from_json(cls, saved: list[Any]) -> Self:
+        fact, advice, settings = saved
+        return cls(fact, advice, *(Setting(*one) for one in settings))
 
     def __str__(self) -> str:
         return self.worded(str)

@@ -20,7 +20,7 @@ from weka_ebal import __version__
 from weka_ebal.cli.coverage import diagnose, suggest
 from weka_ebal.cli.experiments import experiment, replicate, report
 from weka_ebal.cli.labelling import label, predict
-from weka_ebal.cli.wording import worded
+from weka_ebal.cli.wording import WordedLog, worded
 from weka_ebal.errors import WekaEbalError
 
 INTERRUPTED = 130
@@ -45,7 +45,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     log = logging.getLogger("weka_ebal")
-    log.addHandler(logging.StreamHandler())
+    handler = logging.StreamHandler()
+    handler.setFormatter(WordedLog())
+    log.addHandler(handler)
     log.setLevel(logging.INFO)
     status = _run(list(sys.argv[1:] if arguments is None else arguments))
     for stream in (sys.stdout, sys.stderr):

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
-from weka_ebal.bridge.settings import PAPER_WEKA
+from weka_ebal.bridge.runtime.settings import PAPER_WEKA
 from weka_ebal.cli.options import (
     FOLDER,
     Command,
+    MethodOption,
     bundle,
     java_options,
     method_options,
@@ -21,7 +22,7 @@ from weka_ebal.cli.options import (
 from weka_ebal.cli.progress import say
 from weka_ebal.cli.wording import worded
 from weka_ebal.data.read_options import ReadOptions
-from weka_ebal.methods.names import EXPERIMENT_METHODS, PAPER_METHODS, canonical
+from weka_ebal.defaults import EXPERIMENT_METHODS, PAPER_METHODS
 
 _COUNT = click.IntRange(min=1)
 out_option = click.option(
@@ -41,6 +42,7 @@ scheduler_option = click.option(
 def methods_option(default: tuple[str, ...]) -> Callable[[Command], Command]:
     return click.option(
         "--methods",
+        cls=MethodOption,
         metavar="A,B",
         multiple=True,
         callback=split_commas,
@@ -50,9 +52,11 @@ def methods_option(default: tuple[str, ...]) -> Callable[[Command], Command]:
 
 
 def _method_names(methods: list[str]) -> list[str]:
+    from weka_ebal.methods.registry import full_name
+
     if not methods:
         raise click.UsageError("--methods names no method.")
-    return list(dict.fromkeys(map(canonical, methods)))
+    return list(dict.fromkeys(map(full_name, methods)))
 
 
 @click.command()
@@ -124,7 +128,7 @@ def experiment(
     jobs: int | None,
 ) -> int:
     """Compare methods by cross-validation on files and folders."""
-    from weka_ebal.bridge import jvm
+    from weka_ebal.bridge.runtime import jvm
     from weka_ebal.cli.run_output import (
         FoldProgress,
         print_summary,
@@ -133,11 +137,14 @@ def experiment(
     )
     from weka_ebal.data.files import data_files, rough_shape
     from weka_ebal.experiment.design import Design, contestants, read_datasets
+    from weka_ebal.methods.registry import require_known_options
     from weka_ebal.storage import require_writable_folder
 
     splits["labelled"] = tuple(splits["labelled"] or [0.1])
     design = Design(**splits)
-    named = contestants(_method_names(methods), pools, agreements, seed=design.seed, **settings)
+    names = _method_names(methods)
+    require_known_options(names, [*settings, *["agreement"] * bool(agreements)])
+    named = contestants(names, pools, agreements, seed=design.seed, **settings)
     require_writable_folder(out)
     files = data_files(data)
     fits = len(design.labelled) * design.repeats_run * design.folds_run
@@ -189,12 +196,16 @@ def replicate(
     """Recompute the paper's tables and show them beside the printed ones."""
     from weka_ebal.cli.run_output import ReplicationProgress, report_failures, run_and_report
     from weka_ebal.experiment.replication import chosen_cells, paper_cells, runtime_caveat
-    from weka_ebal.methods.method import Method
+    from weka_ebal.methods.registry import make_method
     from weka_ebal.storage import require_writable_folder
 
     if quick and everything:
         raise click.UsageError("Give --quick or --all, not both.")
-    wanted = [Method.named(name) for name in _method_names(methods)]
+    if quick and datasets:
+        raise click.UsageError(
+            "--quick chooses the datasets itself. Leave out --quick or --datasets."
+        )
+    wanted = [make_method(name) for name in _method_names(methods)]
     chosen = chosen_cells(datasets, wanted, quick=quick, everything=everything)
     require_writable_folder(out)
     cells = paper_cells(chosen, data_dir)

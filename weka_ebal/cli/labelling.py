@@ -8,6 +8,7 @@ import click
 from weka_ebal.cli.options import (
     FILE,
     NEW_FILE,
+    MethodOption,
     answers_option,
     in_argument,
     java_options,
@@ -19,7 +20,6 @@ from weka_ebal.cli.options import (
 )
 from weka_ebal.cli.progress import Progress, say
 from weka_ebal.data.read_options import ReadOptions
-from weka_ebal.methods.names import RULES
 
 details_option = click.option(
     "--details", is_flag=True, help="Add each label's source and confidence."
@@ -40,7 +40,9 @@ confidence_option = click.option(
     "--method",
     "method_name",
     metavar="M",
-    help=f"{', '.join(RULES)}, co-labelling, or co-labelling+M.  [default: auto]",
+    cls=MethodOption,
+    default="auto",
+    help="[default: auto]",
 )
 @click.option(
     "--pool", metavar="FILE", help="A pool file or bundled pool.  [default: the method's]"
@@ -58,7 +60,7 @@ confidence_option = click.option(
 def label(
     source: Path,
     out: Path,
-    method_name: str | None,
+    method_name: str,
     pool: str | None,
     agreement: float | None,
     model: Path | None,
@@ -72,19 +74,13 @@ def label(
     jobs: int | None,
 ) -> None:
     """Fill in the missing labels of a table: ARFF, CSV, xlsx, Parquet, KEEL or LIBSVM."""
-    from dataclasses import replace
-
     from weka_ebal.cli import summaries
     from weka_ebal.labelling.label import label_file
-    from weka_ebal.methods.method import Method
-    from weka_ebal.methods.pool import load_pool
+    from weka_ebal.methods.registry import make_method
 
-    is_vote = agreement is not None or (pool is not None and load_pool(pool).students is None)
-    method = Method.named(
-        method_name or ("ebal-v2" if is_vote else "auto"), pool, seed=seed, **settings
-    )
     if agreement is not None:
-        method = replace(method, pool=replace(method.pool, agreement=agreement))
+        settings["agreement"] = agreement
+    method = make_method(method_name, pool, seed=seed, **settings)
     with Progress() as progress:
         result = label_file(
             source,

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import click
 
 from weka_ebal.data.read_options import ReadOptions
-from weka_ebal.methods.names import CO_LABELLER, DEFAULT_SEED
+from weka_ebal.defaults import DEFAULT_SEED
 
 Command = Callable[..., Any]
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -55,7 +56,7 @@ def split_shares(
 
 
 def _configure_java(jobs: int | None, **settings: Any) -> int | None:
-    from weka_ebal.bridge import jvm
+    from weka_ebal.bridge.runtime import jvm
 
     jvm.configure(**settings)
     return jobs
@@ -85,6 +86,32 @@ def java_options(default_weka: str | None = None) -> Callable[[Command], Command
     )
 
 
+def _given_settings(option: tuple[str, ...], **flags: Any) -> dict[str, Any]:
+    settings = {name: value for name, value in flags.items() if value}
+    for pair in option:
+        name, equals, text = (part.strip() for part in pair.partition("="))
+        name = name.replace("-", "_")
+        if not equals:
+            raise click.UsageError(f"Write --option {pair} as NAME=VALUE.")
+        if name in {*flags, "name", "pool", "seed", "agreement"}:
+            raise click.UsageError(f"{name} has a flag of its own. Use that, not --option.")
+        try:
+            settings[name] = json.loads(text)
+        except ValueError:
+            settings[name] = text
+    return settings
+
+
+class MethodOption(click.Option):
+    """Lists the methods only when help is shown, since that means importing them."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from weka_ebal.methods.registry import method_names
+
+        flags, text = super().get_help_record(ctx) or ("", "")
+        return flags, f"{', '.join(method_names())}; or a labelling step+M.  {text}"
+
+
 in_argument = click.argument("source", metavar="IN", type=FILE)
 out_file_option = click.option(
     "--out",
@@ -109,16 +136,17 @@ clusters_option = click.option(
 )
 method_options = bundle(
     "settings",
-    dict,
+    _given_settings,
     click.option("--stratified", is_flag=True, help="FlexCon-C: adopt classes in proportion."),
     clusters_option,
     click.option(
         "--budget", type=click.IntRange(min=1), metavar="N", help="Rows for the labelling step."
     ),
+    click.option("--co-labeller", metavar="COMMAND", help="[default: RandomForest]"),
+    click.option("--plain", is_flag=True, help="Run the plain loop: same results, no speed-ups."),
     click.option(
-        "--co-labeller", metavar="COMMAND", default=CO_LABELLER, help="[default: RandomForest]"
+        "--option", metavar="NAME=VALUE", multiple=True, help="Any other option of the method."
     ),
-    click.option("--plain", is_flag=True, help="Run the plain loop: same results, no savings."),
 )
 
 

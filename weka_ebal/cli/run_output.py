@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from weka_ebal.cli.progress import Progress, aligned, duration, say
+from weka_ebal.cli.wording import worded
+from weka_ebal.experiment.fold import Job
 from weka_ebal.experiment.plan import Cell
 from weka_ebal.experiment.results import DECIMALS, PRINTED_DECIMALS, CellResult, rounded
-from weka_ebal.experiment.run import Job, Observer, run_cells
+from weka_ebal.experiment.run import Observer, run_cells
 from weka_ebal.experiment.store import Store
 from weka_ebal.report.scoreboard import shortfall
 from weka_ebal.report.writer import write_report
@@ -97,6 +99,7 @@ def report_failures(results: list[CellResult]) -> int:
             )
         if result.errors:
             say(
-                f"Error: {result.dataset}, {result.method}: {shortfall(result)}. {result.errors[0]}"
+                f"Error: {result.dataset}, {result.method}: {shortfall(result)}. "
+                f"{worded(result.first_error)}"
             )
     return int(any(result.errors for result in results))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from weka_ebal.bridge.learner import learner
+from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.cli.progress import aligned, say
 from weka_ebal.cli.wording import worded
 from weka_ebal.data.text import some
@@ -13,13 +13,13 @@ from weka_ebal.labelling.coverage import DiagnoseResult
 from weka_ebal.labelling.label import LabelResult
 from weka_ebal.labelling.partly_labelled import FileSummary
 from weka_ebal.labelling.predict import PredictResult
-from weka_ebal.methods.assessment import Accuracy, Assessment
-from weka_ebal.methods.loop import Stop
+from weka_ebal.methods.auto.accuracy import Accuracy, Validation
+from weka_ebal.methods.state import Stop
 from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED
 
 _STOPS: dict[str, str] = {
     Stop.ALL_LABELLED: "no unlabelled row was left",
-    Stop.NO_CHANGE: "the pool agreed on no further row",
+    Stop.NO_CHANGE: "no further row was sure enough",
     Stop.MAX_ITER: "it reached its limit of iterations",
     Stop.SUPERVISED: "this method adopts no rows",
 }
@@ -48,7 +48,7 @@ def labelling(result: LabelResult) -> str:
         "Adopted": iterations > 0,
         "Predicted": iterations == PREDICTED,
     }
-    if outcome.assessment:
+    if outcome.validation:
         del sources["Adopted"]
     counts = np.array(
         [np.bincount(found.labels[rows], minlength=len(classes)) for rows in sources.values()]
@@ -58,8 +58,8 @@ def labelling(result: LabelResult) -> str:
         aligned([["Class", *sources], *rows]),
         *_undecided(int((iterations == UNDECIDED).sum())),
     ]
-    if outcome.assessment:
-        lines += _weights(outcome.assessment, sum(len(one.rows) for one in outcome.history))
+    if outcome.validation:
+        lines += _weights(outcome.validation, sum(len(one.rows) for one in outcome.history))
         if (iterations == PREDICTED).any():
             lines.append(_accuracy(result.accuracy))
     else:
@@ -76,15 +76,15 @@ def _undecided(rows: int) -> list[str]:
     return [f"Rows left blank for want of confidence: {rows:,}."] if rows else []
 
 
-def _weights(assessment: Assessment, adopted: int) -> list[str]:
+def _weights(validation: Validation, adopted: int) -> list[str]:
     by_name: defaultdict[str, float] = defaultdict(float)
-    for command, weight in assessment.weights:
+    for command, weight in validation.weights:
         by_name[next((n for n in learner(command).layers if n not in _WRAPPERS), command)] += weight
     ranked = sorted(by_name, key=by_name.__getitem__, reverse=True)
     lines = [f"Weights: {some([f'{name} {by_name[name]:.0%}' for name in ranked])}."]
-    if assessment.students_share:
+    if validation.students_share:
         lines.append(
-            f"Of that, {assessment.students_share:.0%} is with learners that also used "
+            f"Of that, {validation.students_share:.0%} is with learners that also used "
             f"{adopted:,} unlabelled rows."
         )
     return lines

@@ -1,10 +1,11 @@
 """Settings as the command line spells them."""
 
+import logging
 import re
 
 from weka_ebal.errors import Message, Setting
 
-_FLAGS = {"target": "class", "jars": "jar"}
+_FLAGS = {"target": "class", "jars": "jar", "everything": "all"}
 
 
 def flag(setting: Setting) -> str:
@@ -21,3 +22,8 @@ def flag(setting: Setting) -> str:
 
 def worded(message: Message) -> str:
     return message.worded(flag)
+
+
+class WordedLog(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return worded(record.msg) if isinstance(record.msg, Message) else super().format(record)

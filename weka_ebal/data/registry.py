@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from weka_ebal.errors import DownloadError, InputError
+from weka_ebal.errors import DownloadError, InputError, Setting
 from weka_ebal.locations import bundled, cache_folder
 from weka_ebal.storage import require_writable_folder, sha256_of
 
@@ -52,8 +52,9 @@ def locate(dataset: PaperDataset, folder: Path | None = None) -> Path:
     path = Path(chosen, f"{dataset.name}.arff")
     if not path.is_file():
         raise InputError(
-            f"{path} is missing. Put the authors' file there, or leave out --data-dir and "
-            "WEKA_EBAL_DATA to have it downloaded."
+            f"{path} is missing.",
+            "Put the authors' file there, or leave out {} and WEKA_EBAL_DATA to download it.",
+            Setting("data_dir"),
         )
     if sha256_of(path) != dataset.sha256:
         raise InputError(
@@ -71,7 +72,7 @@ def _cached(dataset: PaperDataset) -> Path:
 
     require_writable_folder(path.parent)
     url = f"{os.environ.get('WEKA_EBAL_DATA_URL', AUTHORS_FOLDER).rstrip('/')}/{path.name}"
-    remedy = "or give a folder that has the authors' files with --data-dir."
+    remedy = "or give a folder that has the authors' files with {}."
     log.info("Downloading %s (%s kB, once).", path.name, f"{dataset.size // 1000:,}")
     pooch.get_logger().setLevel(logging.ERROR)
     try:
@@ -79,10 +80,12 @@ def _cached(dataset: PaperDataset) -> Path:
     except OSError as error:
         cause = getattr(getattr(error, "response", None), "reason", None) or type(error).__name__
         raise DownloadError(
-            f"Cannot download {url} ({cause}). Check the network, {remedy}"
+            f"Cannot download {url} ({cause}).", f"Check the network, {remedy}", Setting("data_dir")
         ) from error
     except ValueError as error:
         raise DownloadError(
-            f"The download of {url} has the wrong checksum and was dropped. Try again, {remedy}"
+            f"The download of {url} has the wrong checksum and was dropped.",
+            f"Try again, {remedy}",
+            Setting("data_dir"),
         ) from error
     return path

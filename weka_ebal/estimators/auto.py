@@ -4,10 +4,11 @@ from typing import Any
 
 from weka_ebal.data.given_labels import AUTO
 from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.estimators.base import WekaEstimator, seed_from
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import DEFAULT_SEED
-from weka_ebal.methods.pool import PoolChoice, chosen_pool
+from weka_ebal.methods.base import Method
+from weka_ebal.methods.pool import PoolChoice
+from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.transduction import PREDICTED, Transduction
 
 
@@ -56,9 +57,9 @@ class AutoClassifier(WekaEstimator):
 
     def method(self, seed: int = DEFAULT_SEED) -> Method:
         seed = seed_from(self.random_state, seed)
-        return Method.named("auto", chosen_pool(self.pool), seed=seed)
+        return make_method("auto", self.pool, seed=seed)
 
     def _note(self, result: Transduction) -> None:
-        if assessment := result.outcome.assessment:
-            self.weights_ = assessment.weights
-            self.accuracy_ = assessment.accuracy(result.confidence[result.iterations == PREDICTED])
+        if validation := result.outcome.validation:
+            self.weights_ = validation.weights
+            self.accuracy_ = validation.accuracy(result.confidence[result.iterations == PREDICTED])

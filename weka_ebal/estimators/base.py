@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from weka_ebal.bridge.jvm import available_cores
-from weka_ebal.bridge.serialisation import dump_model, load_model
+from weka_ebal.bridge.learners.serialisation import dump_model, load_model
+from weka_ebal.bridge.runtime.jvm import available_cores
 from weka_ebal.data.arrays import ArrayEncoder, as_rows
 from weka_ebal.data.formats.frames import is_frame
 from weka_ebal.data.given_labels import GivenLabels
 from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import DataWarning, InputError
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.methods.base import Method
 from weka_ebal.methods.transduction import Transduction, predict_probabilities, transduce
 from weka_ebal.table import UNLABELLED, Floats
 

@@ -1,7 +1,6 @@
 """The estimators that label the clusters without a label before self-training."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,15 @@ import numpy as np
 from weka_ebal.data.arrays import ArrayEncoder
 from weka_ebal.data.given_labels import AUTO, GivenLabels, as_vector
 from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import InputError
 from weka_ebal.estimators.base import WekaEstimator, seed_from
 from weka_ebal.estimators.self_labelling import SelfTrainingClassifier
-from weka_ebal.methods.coverage import suggest
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import CO_LABELLER, DEFAULT_SEED, canonical
+from weka_ebal.methods.base import Method
+from weka_ebal.methods.clustering.active_labelling import ActiveLabelling
+from weka_ebal.methods.clustering.co_labelling import CoLabelling
+from weka_ebal.methods.clustering.step import FOREST
+from weka_ebal.trust.coverage import suggest
 
 
 class _ClusterStepClassifier(WekaEstimator):
@@ -23,16 +25,16 @@ class _ClusterStepClassifier(WekaEstimator):
     clusters: int | None
     random_state: Any
 
-    def _following(self, seed: int = DEFAULT_SEED) -> Method:
-        method = (self.then or SelfTrainingClassifier()).method(seed_from(self.random_state, seed))
-        return replace(method, budget=self.budget, clusters=self.clusters)
+    def _following(self, seed: int) -> Method:
+        return (self.then or SelfTrainingClassifier()).method(seed)
 
     def _jobs(self) -> int | None:
         return self.then._jobs() if self.then else 1
 
-    def _preceded_by(self, step: str, seed: int, **options: Any) -> Method:
-        method = self._following(seed)
-        return replace(method, name=canonical(f"{step}+{method.name}"), **options)
+    def _step_options(self, seed: int) -> dict[str, Any]:
+        seed = seed_from(self.random_state, seed)
+        then = self._following(seed)
+        return {"then": then, "seed": seed, "budget": self.budget, "clusters": self.clusters}
 
 
 class CoLabellingClassifier(_ClusterStepClassifier):
@@ -54,7 +56,7 @@ class CoLabellingClassifier(_ClusterStepClassifier):
         self,
         then: WekaEstimator | None = None,
         *,
-        labeller: str = CO_LABELLER,
+        labeller: str = FOREST,
         budget: int | None = None,
         clusters: int | None = None,
         random_state: Any = None,
@@ -70,7 +72,7 @@ class CoLabellingClassifier(_ClusterStepClassifier):
         self.read_options = read_options
 
     def method(self, seed: int = DEFAULT_SEED) -> Method:
-        return self._preceded_by("co-labelling", seed, co_labeller=self.labeller)
+        return CoLabelling(co_labeller=self.labeller, **self._step_options(seed))
 
 
 class ActiveLabellingClassifier(_ClusterStepClassifier):
@@ -109,11 +111,11 @@ class ActiveLabellingClassifier(_ClusterStepClassifier):
         self.unlabelled = unlabelled
         self.read_options = read_options
 
-    def method(self, seed: int = DEFAULT_SEED) -> Method:
-        return self._preceded_by("active-labelling", seed)
+    def method(self, seed: int = DEFAULT_SEED) -> ActiveLabelling:
+        return ActiveLabelling(**self._step_options(seed))
 
     def _fitted_method(self) -> Method:
-        return self._following()  # The oracle is asked first, since it may add classes.
+        return self.method().following  # The oracle is asked first, since it may add classes.
 
     def _known_labels(self, X: Any, y: GivenLabels) -> GivenLabels:
         _, table = ArrayEncoder.fit(X, y, self.read_options, least_classes=1)

@@ -4,11 +4,12 @@ from typing import Any
 
 from weka_ebal.data.given_labels import AUTO
 from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import InputError
 from weka_ebal.estimators.base import WekaEstimator
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.methods.base import Method
 from weka_ebal.methods.pool import PAPER_MAIN, PoolChoice, chosen_pool
+from weka_ebal.methods.registry import make_method
 
 
 class WekaClassifier(WekaEstimator):
@@ -38,7 +39,7 @@ class WekaClassifier(WekaEstimator):
         self.read_options = read_options
 
     def method(self, seed: int = DEFAULT_SEED) -> Method:
-        return Method.named("supervised", chosen_pool("paper", main=self.command))
+        return make_method("supervised", chosen_pool("paper", main=self.command))
 
 
 class SelfTrainingClassifier(WekaEstimator):
@@ -62,7 +63,7 @@ class SelfTrainingClassifier(WekaEstimator):
         self.read_options = read_options
 
     def method(self, seed: int = DEFAULT_SEED) -> Method:
-        return Method.named("self-training", chosen_pool("paper", main=self.main))
+        return make_method("self-training", chosen_pool("paper", main=self.main))
 
 
 class EbALClassifier(WekaEstimator):
@@ -116,8 +117,13 @@ class EbALClassifier(WekaEstimator):
     def method(self, seed: int = DEFAULT_SEED) -> Method:
         if self.version not in (1, 2):
             raise InputError(f"EbAL has the versions 1 and 2, not {self.version!r}.")
-        pool = chosen_pool(self.pool, self.agreement, self.main)
-        return Method.named(f"ebal-v{self.version}", pool, count_all_votes=self.count_all_votes)
+        pool = chosen_pool(self.pool, self.main)
+        return make_method(
+            f"ebal-v{self.version}",
+            pool,
+            agreement=self.agreement,
+            count_all_votes=self.count_all_votes,
+        )
 
 
 class FlexConClassifier(WekaEstimator):
@@ -149,4 +155,4 @@ class FlexConClassifier(WekaEstimator):
 
     def method(self, seed: int = DEFAULT_SEED) -> Method:
         pool = chosen_pool("paper", main=self.main)
-        return Method.named(f"flexcon-{self.variant}", pool, stratified=self.stratified)
+        return make_method(f"flexcon-{self.variant}", pool, stratified=self.stratified)

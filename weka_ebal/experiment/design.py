@@ -1,7 +1,7 @@
 """A user's experiment: every method, pool, agreement and labelled share on every dataset."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,11 @@ from typing import Any
 from weka_ebal.data.files import dataset_name, inapplicable, open_sheet, refuse_inapplicable
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import read_sheet
-from weka_ebal.errors import InputError, Message
+from weka_ebal.defaults import DEFAULT_SEED
+from weka_ebal.errors import InputError, Message, Setting
 from weka_ebal.experiment import splits
 from weka_ebal.experiment.plan import Cell, Contestant, Dataset
-from weka_ebal.methods.method import Method
-from weka_ebal.methods.names import DEFAULT_SEED
+from weka_ebal.methods.registry import make_method, option_names
 from weka_ebal.storage import sha256_of
 
 MAX_FOLDS_IN_ALL = 1_000_000
@@ -35,15 +35,25 @@ class Design:
         if self.protocol not in {"stated", "published"}:
             raise InputError(f"'{self.protocol}' is not a protocol. Use stated or published.")
         if self.protocol == "stated" and self.shuffles is not None:
-            raise InputError("--shuffles belongs to --protocol published. Use --seed instead.")
+            raise InputError(
+                "",
+                "{} belongs to {}. Use {} instead.",
+                Setting("shuffles"),
+                Setting("protocol", "published"),
+                Setting("seed"),
+            )
         is_fixed = (self.folds, self.repeats or 1, self.labelled) == (10, 1, (0.1,))
         if self.protocol == "published" and not is_fixed:
             raise InputError(
-                "The published protocol is one run of 10 folds with a tenth labelled. "
-                "Use --protocol stated to change --folds, --repeats or --labelled."
+                "The published protocol is one run of 10 folds with a tenth labelled.",
+                "Use {} to change {}, {} or {}.",
+                Setting("protocol", "stated"),
+                *map(Setting, ("folds", "repeats", "labelled")),
             )
         if any(count is not None and count < 1 for count in (self.repeats, self.max_folds)):
-            raise InputError("--repeats and --max-folds must be at least 1.")
+            raise InputError(
+                "", "{} and {} must be at least 1.", *map(Setting, ("repeats", "max_folds"))
+            )
 
     @property
     def repeats_run(self) -> int:
@@ -71,7 +81,9 @@ class Design:
             for dataset, share, (name, contestant) in product(datasets, shares, methods.items())
         ]
         if len(cells) * self.repeats_run * self.folds_run > MAX_FOLDS_IN_ALL:
-            raise InputError(f"That is over {MAX_FOLDS_IN_ALL:,} folds. Lower --repeats.")
+            raise InputError(
+                f"That is over {MAX_FOLDS_IN_ALL:,} folds.", "Lower {}.", Setting("repeats")
+            )
         return cells
 
     def shared(self) -> dict[str, Any]:
@@ -107,29 +119,26 @@ def contestants(
     agreements: Sequence[float],
     **options: Any,
 ) -> dict[str, Contestant]:
-    """Each method with each pool and agreement, named by what sets it apart from the others."""
+    """Each method with each pool and agreement, named by what sets it apart from the others.
+
+    Each gets those of the options that it has.
+    """
     stems = [Path(pool).stem for pool in pools]
     if len(set(stems)) < len(stems):
         raise InputError("Two pools have the same name. Rename one of the files.")
     named: dict[str, Contestant] = {}
     for name in names:
-        by_pool = {
-            stem: Method.named(name, pool, **options)
-            for stem, pool in zip(stems, pools, strict=True)
-        }
-        methods = by_pool or {"": Method.named(name, **options)}
-        first = next(iter(methods.values()))
-        mains = {method.pool.main for method in methods.values()}
-        if not (first.is_ebal or first.is_auto) and len(mains) == 1:
-            named[first.name] = first
-            continue
-        shares = list(dict.fromkeys(agreements)) if first.is_ebal else []
-        for stem, method in methods.items():
-            for share in shares or [method.pool.agreement]:
-                marks = [f"pool={stem}"] * (len(methods) > 1)
-                marks += [f"agreement={share:g}"] * (len(shares) > 1)
-                varied = replace(method, pool=replace(method.pool, agreement=share))
-                named[_qualified(method.name, marks)] = varied
+        own = {key: value for key, value in options.items() if key in option_names(name)}
+        by_pool: dict[str, Any] = dict(zip(stems, pools, strict=True)) or {"": None}
+        methods = [make_method(name, pool, **own) for pool in by_pool.values()]
+        if not methods[0].uses_members and len({method.pool.main for method in methods}) == 1:
+            by_pool = {"": methods[0].pool}
+        shares = list(dict.fromkeys(agreements)) if "agreement" in option_names(name) else []
+        for (stem, pool), share in product(by_pool.items(), shares or [0]):
+            marks = [f"pool={stem}"] * (len(by_pool) > 1)
+            marks += [f"agreement={share:g}"] if len(shares) > 1 else []
+            method = make_method(name, pool, **own, **({"agreement": share} if shares else {}))
+            named[_qualified(method.full_name, marks)] = method
     return named
 
 

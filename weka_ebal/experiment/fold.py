@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from weka_ebal.bridge import jvm
-from weka_ebal.bridge.model import most_probable
-from weka_ebal.bridge.rows import WekaRows
+from weka_ebal.bridge.learners.model import most_probable
+from weka_ebal.bridge.learners.rows import WekaRows
+from weka_ebal.bridge.runtime import jvm
 from weka_ebal.errors import WekaEbalError
 from weka_ebal.experiment.metrics import confidence_bins, scores
-from weka_ebal.experiment.plan import Contestant
+from weka_ebal.experiment.plan import Cell, Contestant
 from weka_ebal.experiment.splits import Protocol, Splitter
 from weka_ebal.methods.workers import Workers
 from weka_ebal.table import UNLABELLED, Ints, Table
@@ -36,7 +36,7 @@ class Fold:
         except CancelledError:
             raise
         except WekaEbalError as error:
-            record = {"error": str(error)}
+            record = {"error": str(error), "message": error.message.as_json()}
         except Exception as error:  # A user's estimator may raise anything.
             record = {"error": f"{type(error).__name__}: {error}"}
         return record | {"seconds": time.perf_counter() - started} | jvm.versions()
@@ -71,6 +71,15 @@ class Fold:
             "asked": len(asked),
             "abstentions": outcome.abstentions,
         }
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A fold, with the cell and the key under which its record is stored."""
+
+    cell: Cell
+    key: str
+    fold: Fold
 
 
 class _LatestTable:

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any, Protocol
 
-from weka_ebal.bridge import jvm
-from weka_ebal.bridge.rows import Subset
+from weka_ebal.bridge.learners.rows import Subset
+from weka_ebal.bridge.runtime import jvm
 from weka_ebal.experiment import splits
-from weka_ebal.methods.loop import Oracle, Outcome, Predictor
+from weka_ebal.methods.state import Oracle, Outcome, Predictor
 from weka_ebal.methods.workers import Workers
 from weka_ebal.storage import sha256_of
 from weka_ebal.table import Table

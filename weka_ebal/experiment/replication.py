@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from weka_ebal.bridge import jvm
-from weka_ebal.bridge.settings import PAPER_WEKA
+from weka_ebal.bridge.runtime import jvm
+from weka_ebal.bridge.runtime.settings import PAPER_WEKA
 from weka_ebal.data.files import read_table
 from weka_ebal.data.registry import PaperDataset, locate, paper_datasets, select_datasets
-from weka_ebal.errors import InputError
+from weka_ebal.errors import InputError, Message, Setting
 from weka_ebal.experiment.plan import Cell, Dataset
 from weka_ebal.experiment.splits import PUBLISHED_FOLDS, Published
 from weka_ebal.locations import bundled
-from weka_ebal.methods.method import Method
+from weka_ebal.methods.base import Method
 
 PAPER_SEED = 19
 QUICK_MAX_CELLS = 20_000  # Rows times columns; with the row limit, a few minutes in all.
@@ -48,7 +48,7 @@ def chosen_cells(
 ) -> list[tuple[PaperDataset, Method]]:
     """Smallest dataset first."""
     datasets = select_datasets(names) if names else paper_datasets()
-    if quick and not names:
+    if quick:
         datasets = [dataset for dataset in datasets if _is_quick(dataset)]
     chosen = [
         (dataset, method)
@@ -56,16 +56,17 @@ def chosen_cells(
         for method in methods
         if everything or not _is_costly(dataset, method)
     ]
-    costly = "Adult's EbAL cells cost more than all the rest, so they run only with --all."
+    costly = "Adult's EbAL cells cost more than all the rest."
+    remedy = "They run only with {}.", Setting("everything", True)
     if not chosen:
-        raise InputError(costly)
+        raise InputError(costly, *remedy)
     if len(chosen) < len(datasets) * len(methods):
-        log.info(costly)
+        log.info(Message(costly, *remedy))
     return chosen
 
 
 def _is_costly(dataset: PaperDataset, method: Method) -> bool:
-    return dataset.name == "Adult" and method.is_ebal
+    return dataset.name == "Adult" and "ebal" in method.full_name
 
 
 def paper_cells(chosen: Sequence[tuple[PaperDataset, Method]], folder: Path | None) -> list[Cell]:
@@ -76,14 +77,16 @@ def paper_cells(chosen: Sequence[tuple[PaperDataset, Method]], folder: Path | No
     tables = printed_tables()
     cells = []
     for entry, method in chosen:
-        printed = tables.get((entry.name, method.name))
+        printed = tables.get((entry.name, method.full_name))
         # A method that the paper lacks gets EbAL-v2's splits.
         protocol = Published(PAPER_SEED, (printed or tables[entry.name, "ebal-v2"]).shuffles)
         beside = (
-            asdict(printed) | {"comparable": method.name != NOT_COMPARABLE} if printed else None
+            asdict(printed) | {"comparable": method.full_name != NOT_COMPARABLE}
+            if printed
+            else None
         )
         cells.append(
-            Cell(datasets[entry], method.name, method, protocol, 1, PUBLISHED_FOLDS, beside)
+            Cell(datasets[entry], method.full_name, method, protocol, 1, PUBLISHED_FOLDS, beside)
         )
     return cells
 

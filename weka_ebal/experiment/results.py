@@ -6,6 +6,7 @@ from itertools import product
 from statistics import fmean, stdev
 from typing import Any
 
+from weka_ebal.errors import Message
 from weka_ebal.experiment.metrics import calibration_error
 from weka_ebal.experiment.store import Entry, Record, Store
 
@@ -45,6 +46,11 @@ class CellResult:
     @property
     def errors(self) -> list[str]:
         return [record["error"] for record in self.records.values() if "error" in record]
+
+    @property
+    def first_error(self) -> Message:
+        record = next(record for record in self.records.values() if "error" in record)
+        return Message.from_json(record.get("message", [record["error"], "", []]))
 
     @property
     def is_complete(self) -> bool:

@@ -5,24 +5,17 @@ from collections import Counter
 from collections.abc import Generator
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from weka_ebal.bridge import jvm
-from weka_ebal.experiment.fold import Fold, Record
+from weka_ebal.bridge.runtime import jvm
+from weka_ebal.experiment.dask_backend import run_on_cluster
+from weka_ebal.experiment.fold import Fold, Job, Record
 from weka_ebal.experiment.plan import Cell, runtime_identity
 from weka_ebal.experiment.results import CellResult, planned_folds
 from weka_ebal.experiment.store import Store
 from weka_ebal.methods.workers import POLL_SECONDS, Workers
-
-
-@dataclass(frozen=True, eq=False)
-class Job:
-    cell: Cell
-    key: str
-    fold: Fold
 
 
 class Observer:
@@ -56,8 +49,6 @@ def run_cells(
         if not forecast.left[cell]:
             observer.cell_finished(CellResult.stored(store, entries[cell]))
     if scheduler and missing:
-        from weka_ebal.experiment.cluster import run_on_cluster
-
         finished = run_on_cluster(missing, scheduler)
     else:
         finished = _run_here(missing, jobs)

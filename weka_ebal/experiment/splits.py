@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from weka_ebal.bridge.ordering import RowOrder
-from weka_ebal.errors import InputError
+from weka_ebal.bridge.learners.ordering import RowOrder
+from weka_ebal.errors import InputError, Setting
 from weka_ebal.table import Bools, Ints, Table
 
 PUBLISHED_FOLDS = 10
@@ -59,12 +59,15 @@ def require_enough_rows(name: str, table: Table, protocol: Protocol) -> None:
     if isinstance(protocol, Published) and rows < PUBLISHED_MIN_ROWS:
         raise InputError(
             f"{name} has {rows} labelled rows, and the published protocol needs "
-            f"{PUBLISHED_MIN_ROWS}. Use --protocol stated."
+            f"{PUBLISHED_MIN_ROWS}.",
+            "Use {}.",
+            Setting("protocol", "stated"),
         )
     if rows < protocol.folds:
         raise InputError(
-            f"{name} has {rows} labelled rows, too few for {protocol.folds} folds. "
-            "Lower --folds or label more rows."
+            f"{name} has {rows} labelled rows, too few for {protocol.folds} folds.",
+            "Lower {} or label more rows.",
+            Setting("folds"),
         )
 
 

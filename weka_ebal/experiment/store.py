@@ -32,7 +32,7 @@ class Store:
             require_writable_folder(folder)
         elif not self._path.is_file():
             raise InputError(
-                f"{folder} holds no results. Name the --out folder of an experiment or replication."
+                f"{folder} holds no results. Name the folder that an experiment wrote to."
             )
         with self._explaining_errors():
             self._database = sqlite3.connect(self._path, timeout=120, isolation_level=None)

@@ -7,6 +7,7 @@ from pathlib import Path
 from weka_ebal.data.files import format_of
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.writing import output_format
+from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import InputError
 from weka_ebal.labelling.outputs import require_safe_outputs
 from weka_ebal.labelling.partly_labelled import (
@@ -18,10 +19,9 @@ from weka_ebal.labelling.partly_labelled import (
     warn_of_notes,
 )
 from weka_ebal.labelling.questions import questions_content, require_no_answers_in
-from weka_ebal.methods import coverage
-from weka_ebal.methods.coverage import Diagnosis
-from weka_ebal.methods.names import DEFAULT_SEED
 from weka_ebal.storage import write_atomically
+from weka_ebal.trust import coverage
+from weka_ebal.trust.coverage import Diagnosis
 
 _PICTURE_FORMATS = ("png", "svg", "pdf")
 _LISTED_GAPS = 8

@@ -1,12 +1,12 @@
 """From a partly labelled file to a fully labelled one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from weka_ebal.bridge import jvm
+from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data.columns.cells import Cells
 from weka_ebal.data.columns.target import likely_class_column
 from weka_ebal.data.files import format_of, rough_shape
@@ -26,9 +26,10 @@ from weka_ebal.labelling.partly_labelled import (
     warn_of_notes,
 )
 from weka_ebal.labelling.saved_model import SavedModel
-from weka_ebal.methods.assessment import Accuracy
-from weka_ebal.methods.loop import Report, unreported
-from weka_ebal.methods.method import Method
+from weka_ebal.methods.auto.accuracy import Accuracy
+from weka_ebal.methods.base import Method
+from weka_ebal.methods.registry import make_method
+from weka_ebal.methods.state import Report, unreported
 from weka_ebal.methods.transduction import PREDICTED, UNDECIDED, Transduction, transduce
 from weka_ebal.storage import write_atomically
 from weka_ebal.table import Floats
@@ -116,8 +117,8 @@ def label_file(
     """
     source, out, answers = Path(source), Path(out), paths(answers)
     model, unlabelled = (None if name is None else Path(name) for name in (model, unlabelled))
-    method = Method.named(method) if isinstance(method, str) else method
-    method = replace(method, count_all_votes=details or min_confidence > 0)
+    method = make_method(method) if isinstance(method, str) else method
+    method = method.with_support() if details or min_confidence else method
     require_confidence(min_confidence)
     format_of(out)
     inputs = [source, *filter(None, [unlabelled])]
@@ -140,7 +141,7 @@ def label_file(
 def _result(
     summary: FileSummary, data: PartlyLabelled, found: Transduction, min_confidence: float
 ) -> LabelResult:
-    classes, assessment = data.reading.table.schema.classes, found.outcome.assessment
+    classes, validation = data.reading.table.schema.classes, found.outcome.validation
     rows = zip(found.labels.tolist(), found.iterations.tolist(), strict=True)
     new = found.confidence[found.iterations == PREDICTED]
     return LabelResult(
@@ -149,7 +150,7 @@ def _result(
         [None if iteration == UNDECIDED else classes[label] for label, iteration in rows],
         source_names(found.iterations),
         found.confidence,
-        assessment.accuracy(new, min_confidence) if assessment else None,
+        validation.accuracy(new, min_confidence) if validation else None,
         found,
     )
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from weka_ebal.bridge import jvm
-from weka_ebal.bridge.model import Model
-from weka_ebal.bridge.serialisation import dump_model, load_model
+from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.serialisation import dump_model, load_model
+from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data.encoder import Encoder
 from weka_ebal.data.files import content_of, packed_for
 from weka_ebal.errors import InputError

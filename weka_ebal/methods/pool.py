@@ -28,6 +28,30 @@ _KEYS = {
 
 @dataclass(frozen=True)
 class Pool:
+    """The Weka learners of a method, as a pool file gives them.
+
+    Parameters
+    ----------
+    members : tuple of str
+        Weka command lines.
+    main : str
+        The classifier that self-training trains.
+    agreement : float
+        EbAL: the share of the members that must agree.
+    full_cache_rows : int
+        Give SMO a full kernel cache up to this many rows, even where that changes its model.
+    students : tuple of str, optional
+        `auto`: the learners that also learn from unlabelled rows. The default is `main`.
+    relative_gamma : bool
+        `auto`: divide each RBF kernel's gamma by the variance of its inputs.
+
+    Examples
+    --------
+    >>> from weka_ebal import Pool
+    >>> Pool(("J48", "NaiveBayes", "IBk -K 3"), agreement=2 / 3).votes_needed
+    2
+    """
+
     members: tuple[str, ...]
     main: str = PAPER_MAIN
     agreement: float = 0.75
@@ -55,18 +79,16 @@ class Pool:
 
     @property
     def votes_needed(self) -> int:
+        """How many members must agree."""
         # In floating point, 0.7 * 10 is above 7 and 2/3 is not two thirds.
         share = Fraction(self.agreement).limit_denominator(1_000_000)
         return max(1, math.ceil(share * len(self.members)))
 
 
-def chosen_pool(
-    choice: PoolChoice, agreement: float | None = None, main: str | None = None
-) -> Pool:
-    """A pool by name, path or members, with the agreement and main classifier replaced if given."""
+def chosen_pool(choice: PoolChoice, main: str | None = None) -> Pool:
+    """A pool by name, path or members, with the main classifier replaced if given."""
     pool = load_pool(choice) if isinstance(choice, str | Path) else Pool(tuple(choice))
-    share = pool.agreement if agreement is None else agreement
-    return replace(pool, agreement=share, main=pool.main if main is None else main)
+    return pool if main is None else replace(pool, main=main)
 
 
 def load_pool(name_or_path: str | Path) -> Pool:

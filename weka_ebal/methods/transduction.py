@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from weka_ebal.bridge.model import Model
-from weka_ebal.bridge.rows import WekaRows, labelled_and_blank
-from weka_ebal.bridge.variants import on_normalised_columns
-from weka_ebal.methods.loop import Outcome, Report, unreported
-from weka_ebal.methods.method import Method
+from weka_ebal.bridge.learners.adapters import on_normalised_columns
+from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.rows import WekaRows, labelled_and_blank
+from weka_ebal.methods.base import Method
+from weka_ebal.methods.state import Outcome, Report, unreported
 from weka_ebal.methods.workers import Workers
 from weka_ebal.table import Features, Floats, Ints, Table
 
@@ -76,7 +76,7 @@ def _transduce(table: Table, method: Method, workers: Workers, report: Report) -
     given = labelled.indices
     labels, iterations = table.labels.copy(), np.full(len(table.labels), PREDICTED)
     iterations[given] = GIVEN
-    for number, iteration in enumerate([] if outcome.assessment else outcome.history, start=1):
+    for number, iteration in enumerate([] if outcome.validation else outcome.history, start=1):
         labels[iteration.rows], iterations[iteration.rows] = iteration.labels, number
     support = outcome.support
     support[given] = np.eye(len(table.schema.classes))[labels[given]]
@@ -93,16 +93,12 @@ def _able_to_split(table: Table, method: Method) -> Method:
     values = table.features.values
     spans = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0)
     too_fine = np.flatnonzero((spans > 0) & (spans < FINEST_SPAN))
-    if not len(too_fine) or method.name == "supervised":
+    rescaling = method.with_learners(on_normalised_columns) if len(too_fine) else method
+    if rescaling is method:
         return method
     name = table.schema.features[too_fine[0]].name
     log.info("'%s' varies too little for Weka, so each learner rescales its columns.", name)
-    main, labeller, *members = map(
-        on_normalised_columns, (method.pool.main, method.co_labeller, *method.pool.members)
-    )
-    students = tuple(map(on_normalised_columns, method.pool.learners_of_adopted))
-    pool = replace(method.pool, main=main, members=tuple(members), students=students)
-    return replace(method, pool=pool, co_labeller=labeller)
+    return rescaling
 
 
 def _normalised(distributions: Floats) -> Floats:
@@ -114,10 +110,10 @@ def _normalised(distributions: Floats) -> Floats:
 def _warn_if_long(table: Table, method: Method, cores: int) -> None:
     # Three members take most of the time, so more cores than that help little.
     seconds = method.estimated_seconds(*table.features.values.shape) / min(cores, 3)
-    if seconds > LONG_RUN_SECONDS and method.is_ebal and len(table.unlabelled):
+    if seconds > LONG_RUN_SECONDS and "ebal" in method.full_name and len(table.unlabelled):
         log.warning(
             "With the paper's pool, %s on %s rows takes hours (roughly %s), because its support "
             "vector machines grow with the square of the rows. The methods auto and "
             "self-training take minutes, and so does a pool without SMO or IBk.",
-            *(method.name, f"{len(table.labels):,}", f"{max(1, seconds / 3600):,.0f}"),
+            *(method.full_name, f"{len(table.labels):,}", f"{max(1, seconds / 3600):,.0f}"),
         )

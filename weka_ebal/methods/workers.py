@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Self, TypeVar
 
-from weka_ebal.bridge import jvm
-from weka_ebal.bridge.garbage import collected_by_the_clock
+from weka_ebal.bridge.runtime import jvm
+from weka_ebal.bridge.runtime.garbage import collected_by_the_clock
 
 T = TypeVar("T")
 Item = TypeVar("Item")

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.decomposition import PCA
 
-from weka_ebal.methods.coverage import Diagnosis
 from weka_ebal.report.figures import COLOURS
+from weka_ebal.trust.coverage import Diagnosis
 
 MAX_POINTS = 5000
 

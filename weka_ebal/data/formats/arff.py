@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import cast
 
-from weka_ebal.bridge.arff import parse_arff
+from weka_ebal.bridge.learners.arff import parse_arff
 from weka_ebal.data.formats.text_file import Splice, TextFile
 from weka_ebal.data.sheet import Column, Edit, Kind, Sheet, Texts
 from weka_ebal.errors import InputError

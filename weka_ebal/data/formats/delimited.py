@@ -99,7 +99,7 @@ def _has_row_names(records: Records) -> bool:
     names = [row[0] for row in below]
     if len(set(names)) < len(names) or any(map(looks_numeric, header)):
         return False
-    if all(records.is_quoted(0, cell) for cell in range(len(header))):
+    if records.is_quoted(0, 0) and records.is_quoted(0, 1):
         return records.rows[1] != [] and records.is_quoted(1, 0)
     has_title = not any(map(looks_numeric, below[0]))
     return not has_title and all(map(str.isdecimal, names)) and any(row[-1] for row in below)

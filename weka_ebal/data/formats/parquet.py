@@ -74,7 +74,7 @@ def _rewritten(table: Any, columns: Sequence[Column], edit: Edit) -> bytes:
                 given |= dict(zip(new, arrow.array(new).cast(kind).to_pylist(), strict=True))
             for row, value in edit.fills.items():
                 cells[row] = given[value]
-            filled = arrow.array(cells, field.type)
+            filled = _like(table.column(edit.column), cells)
         except arrow.ArrowException:  # The column's type cannot hold a new class.
             filled = arrow.array([edit.fills.get(n, text) for n, text in enumerate(column.texts)])
             table = _without_pandas_type(table, field.name)
@@ -82,6 +82,15 @@ def _rewritten(table: Any, columns: Sequence[Column], edit: Edit) -> bytes:
     for column in edit.appended:
         table = table.append_column(column.name, _array(column))
     return _content(table)
+
+
+def _like(original: Any, cells: list[Any]) -> Any:
+    """Of the same type, and with the categories in the same order."""
+    arrow = require_pyarrow()
+    if not arrow.types.is_dictionary(original.type):
+        return arrow.array(cells, original.type)
+    known = original.combine_chunks().dictionary.to_pylist()
+    return arrow.array(known + cells, original.type)[len(known) :]
 
 
 def _without_pandas_type(table: Any, name: str) -> Any:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, islice
 
+from weka_ebal.data.columns.numbers import looks_numeric
 from weka_ebal.data.formats.text_file import TextFile
 from weka_ebal.data.read_options import ReadOption
 from weka_ebal.errors import InputError
@@ -112,8 +113,15 @@ def find_separator(text: str) -> str:
     if covered >= used or (best != "\t" and 2 * covered >= used):
         return best
     spaced = _covered(Counter(len(_SPACED_CELL.findall(line)) for line in lines))
+    # A title or a note can have as many words as a row has cells, but they are no numbers.
+    spaced -= sum(map(_is_prose, lines)) if 2 * covered >= used else 0
     is_spaced = spaced > covered and spaced >= (used if covered else 0.7 * used)
     return SPACES if is_spaced or (2 * covered < used and spaced >= 0.9 * used) else best
+
+
+def _is_prose(line: str) -> bool:
+    words = line.split()
+    return "\t" not in line and 2 * sum(not looks_numeric(word) for word in words) > len(words)
 
 
 def _regularity(lines: Sequence[str], separator: str) -> tuple[int, int]:

@@ -1,0 +1,1 @@
+"""Weka tables, learners and models."""

@@ -1,0 +1,107 @@
+"""A trained Weka classifier."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from weka_ebal.bridge.learners.capabilities import Capabilities, Choice, Memory
+from weka_ebal.bridge.learners.ranges import RangeKeeper
+from weka_ebal.bridge.learners.rows import Subset
+from weka_ebal.bridge.runtime.jvm import JavaObject, class_name, java_class, java_errors
+from weka_ebal.errors import LearnerError
+from weka_ebal.table import UNLABELLED, Floats, Ints
+
+Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+
+# Well above the 1e-6 within which J48 keeps the earlier of two classes.
+_CLOSE = 1e-5
+_BATCH = 20_000
+
+
+class Model:
+    def __init__(
+        self, classifier: JavaObject, capabilities: Capabilities, *, sparse: bool = False
+    ) -> None:
+        self.classifier = classifier
+        self.capabilities = capabilities
+        self._sparse = sparse
+        self._lock = threading.RLock()  # Weka's filters queue the row that they are working on.
+
+    def probabilities(self, rows: Subset, mapper: Mapper = map) -> Floats:
+        """Class distributions in which no row's answer depends on any other row or call.
+
+        A model of several parts hands them to `mapper`, which may ask them side by side.
+        """
+        answers = np.empty((len(rows), len(rows.schema.classes)))
+        with self._predicting():
+            if self.capabilities.memory is Memory.NOTHING or not self._ranges:
+                for start in range(0, len(rows), _BATCH):
+                    batch = slice(start, start + _BATCH)
+                    answers[batch] = self.distributions_in_order(rows[batch])
+                return answers
+            for position, row in enumerate(rows.instances()):
+                try:
+                    answers[position] = self.classifier.distributionForInstance(row)
+                finally:
+                    self._ranges.restore()
+        return answers
+
+    def distributions_in_order(self, rows: Subset) -> Floats:
+        """What a Java loop over the rows gets, in which IBk remembers each row."""
+        if not len(rows):
+            return np.empty((0, len(rows.schema.classes)))
+        with self._predicting():
+            instances = rows.instances(sparse=self._sparse)
+            if isinstance(self.classifier, java_class("weka.core.BatchPredictor")):
+                return np.array(self.classifier.distributionsForInstances(instances))
+            return np.array([self.classifier.distributionForInstance(row) for row in instances])
+
+    def classes_in_order(self, rows: Subset, *, plain: bool = False) -> Ints:
+        """What a Java loop of `classifyInstance` gets, in which IBk remembers each row.
+
+        UNLABELLED marks a row that the classifier has no answer for, or fails on.
+        """
+        if plain or not len(rows) or self.capabilities.choice is Choice.UNKNOWN:
+            return self._classify_one_by_one(rows)
+        try:
+            distributions = self.distributions_in_order(rows)
+        except LearnerError:
+            return self._classify_one_by_one(rows)
+        classes = most_probable(distributions)
+        if self.capabilities.choice is Choice.LARGEST_UNLESS_CLOSE:
+            is_near_top = distributions >= distributions.max(axis=1, keepdims=True) - _CLOSE
+            is_close = is_near_top.sum(axis=1) != 1
+            if is_close.any():
+                classes[is_close] = self._classify_one_by_one(rows[is_close])
+        return classes
+
+    def _classify_one_by_one(self, rows: Subset) -> Ints:
+        failure = java_class("java.lang.Exception")
+        classes = np.full(len(rows), np.nan)
+        with self._predicting():
+            for position, row in enumerate(rows.instances(sparse=self._sparse)):
+                try:
+                    classes[position] = self.classifier.classifyInstance(row)
+                except failure:
+                    continue
+        return np.asarray(np.nan_to_num(classes, nan=UNLABELLED), dtype=np.intp)
+
+    @cached_property
+    def _ranges(self) -> RangeKeeper:
+        return RangeKeeper(self.classifier)
+
+    @contextmanager
+    def _predicting(self) -> Iterator[None]:
+        what = f"{class_name(self.classifier).rpartition('.')[2]} cannot predict these rows"
+        with self._lock, java_errors(LearnerError, what, "Choose another classifier."):
+            yield
+
+
+def most_probable(distributions: Floats) -> Ints:
+    """The first of the largest, as in Weka; UNLABELLED where no class has any weight."""
+    known = np.nan_to_num(distributions)
+    return np.where(known.max(axis=1) > 0, known.argmax(axis=1), UNLABELLED)

@@ -1,0 +1,76 @@
+"""Models as bytes, in the form that Weka saves and loads: the classifier, then its header."""
+
+import jpype
+
+from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.rows import weka_header
+from weka_ebal.bridge.learners.stacking import model_of
+from weka_ebal.bridge.runtime.jvm import JavaObject, java_class, java_errors, java_major_version
+from weka_ebal.errors import InputError, JavaSetting, Setting, StorageError
+from weka_ebal.table import Schema
+
+# Reading a Java stream can run code of the classes that it names. The first match decides.
+_ADMITTED = (
+    # These go on to read other streams, files or scripts, past this filter.
+    "!weka.core.SerializedObject",
+    "!weka.classifiers.misc.InputMappedClassifier",
+    "!weka.classifiers.misc.SerializedClassifier",
+    "!weka.classifiers.scripting.**",
+    "!weka.filters.supervised.attribute.AddClassification",
+    "!weka.filters.unsupervised.attribute.AddCluster",
+    *(f"weka.{name}.**" for name in ("attributeSelection", "classifiers", "clusterers")),
+    *(f"weka.{name}.**" for name in ("estimators", "filters", "core.matrix")),
+    "weka.core.neighboursearch.**",
+    "weka.core.*",
+    "no.uib.cipr.matrix.*",
+    *(f"java.lang.{name}" for name in ("Boolean", "Double", "Enum", "Float", "Integer", "Long")),
+    *(f"java.lang.{name}" for name in ("Number", "Object", "String", "StringBuffer")),
+    *(f"java.util.{name}" for name in ("ArrayList", "BitSet", "HashMap", "HashSet", "Hashtable")),
+    *(f"java.util.{name}" for name in ("LinkedHashMap", "LinkedList", "Map$Entry", "Properties")),
+    *(f"java.util.{name}" for name in ("Random", "TreeMap", "Vector")),
+    "java.util.concurrent.atomic.AtomicInteger",
+    "java.io.File",
+    "!*",
+)
+
+
+def dump_model(model: Model, schema: Schema, note: str) -> bytes:
+    """`note` follows as a third object, which Weka does not read."""
+    with java_errors(StorageError, "Weka cannot save this model", "Choose another classifier."):
+        buffer = java_class("java.io.ByteArrayOutputStream")()
+        stream = java_class("java.io.ObjectOutputStream")(buffer)
+        for part in (model.classifier, weka_header(schema), note):
+            stream.writeObject(part)
+        stream.close()
+        return bytes(memoryview(buffer.toByteArray()))
+
+
+def load_model(content: bytes, source: str, *, trusted: bool = False) -> tuple[Model, str]:
+    what = f"{source} is not a whole model from weka-ebal, or holds classes that models do not need"
+    remedy = (
+        "Save one with {} while labelling, and load it with the same {} and {}.",
+        Setting("model"),
+        JavaSetting("weka"),
+        JavaSetting("jars"),
+    )
+    with java_errors(InputError, what, *remedy):
+        stream = java_class("weka.core.SerializationHelper").getObjectInputStream(
+            java_class("java.io.ByteArrayInputStream")(jpype.JArray(jpype.JByte)(content))
+        )
+        if not trusted:
+            _admit_only_models(stream, len(content))
+        classifier, _, note = (stream.readObject() for _ in range(3))
+    if not isinstance(classifier, java_class("weka.classifiers.Classifier")):
+        raise InputError(f"{what}.", *remedy)
+    return model_of(classifier), str(note)
+
+
+def _admit_only_models(stream: JavaObject, size: int) -> None:
+    # An array cannot be much longer than the file that has to fill it.
+    pattern = ";".join([f"maxarray={4 * size + 100_000}", *_ADMITTED])
+    if java_major_version() == 8:
+        config = java_class("sun.misc.ObjectInputFilter$Config")
+        config.setObjectInputFilter(stream, config.createFilter(pattern))
+    else:
+        config = java_class("java.io.ObjectInputFilter$Config")
+        stream.setObjectInputFilter(config.createFilter(pattern))

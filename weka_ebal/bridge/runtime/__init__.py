@@ -1,0 +1,1 @@
+"""Finding, starting and stopping Java and Weka."""

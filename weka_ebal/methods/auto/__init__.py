@@ -1,0 +1,1 @@
+"""The default method: a pool that is weighted by cross-validation."""

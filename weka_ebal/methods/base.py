@@ -1,0 +1,151 @@
+"""What every method is: a name, options, and a way to label."""
+
+import hashlib
+import inspect
+import sys
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, Self, dataclass_transform
+
+from weka_ebal.bridge.learners.learner import learner
+from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.rows import Subset
+from weka_ebal.defaults import DEFAULT_SEED
+from weka_ebal.methods.pool import Pool, chosen_pool
+from weka_ebal.methods.state import Oracle, Outcome, Report, State, unreported
+from weka_ebal.methods.workers import Workers
+
+_ITS_OWN: Any = None
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class _WithOptions:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class Method(_WithOptions, ABC):
+    """A way to learn from labelled and unlabelled rows, with its options.
+
+    A subclass sets `name`, declares its own options as annotated attributes with defaults, and
+    implements `label`. It is a frozen dataclass without further ado. Most methods need less:
+    see `SelfTrainingMethod`.
+
+    Parameters
+    ----------
+    pool : Pool, str, path or list of str, optional
+        The Weka learners. The default is the bundled pool that `default_pool` names.
+    seed : int
+        For every random choice.
+    plain : bool
+        Train each learner exactly as written, without the speed-ups. The results are the same.
+
+    Attributes
+    ----------
+    name : str
+        What users call it, in lower case with hyphens.
+    default_pool : str
+
+    Examples
+    --------
+    >>> from weka_ebal import Method, Stop
+    >>> class Control(Method):
+    ...     name = "control"
+    ...     def label(self, state):
+    ...         return state.outcome(Stop.SUPERVISED)
+    >>> Control(seed=3).pool.main
+    'weka.classifiers.trees.J48 -C 0.05 -M 2'
+    """
+
+    name: ClassVar[str]
+    default_pool: ClassVar[str] = "paper"
+
+    pool: Pool = _ITS_OWN
+    seed: int = DEFAULT_SEED
+    plain: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.pool, Pool):
+            pool = chosen_pool(self.default_pool if self.pool is None else self.pool)
+            object.__setattr__(self, "pool", pool)
+
+    @abstractmethod
+    def label(self, state: State) -> Outcome[Model]:
+        """Learn from the rows in `state`, and return the model with how it came about."""
+
+    def fit(
+        self,
+        labelled: Subset,
+        unlabelled: Subset,
+        workers: Workers,
+        oracle: Oracle | None = None,
+        report: Report = unreported,
+    ) -> Outcome[Model]:
+        """Call `label` with a new `State`."""
+        return self.label(
+            State(labelled, unlabelled, self.pool, workers, self.plain, oracle, report)
+        )
+
+    @classmethod
+    def option_names(cls) -> set[str]:
+        """What the constructor takes."""
+        return {field.name for field in fields(cls)}  # type: ignore[arg-type, unused-ignore]
+
+    @property
+    def full_name(self) -> str:
+        """The name under which results are listed."""
+        return self.name
+
+    @property
+    def uses_members(self) -> bool:
+        """Whether the pool's members matter, and not only its main classifier."""
+        return False
+
+    def settings(self) -> dict[str, Any]:
+        """What decides the result besides the learners. Outside methods need not say."""
+        return {}
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides the result, with each Weka option spelt out. Checks every learner."""
+        described: dict[str, Any] = {"name": self.full_name}
+        described["main"] = learner(self.pool.main).command
+        if self.uses_members:
+            described["members"] = [learner(member).command for member in self.pool.members]
+        rare = {"full_cache_rows": self.pool.full_cache_rows, "plain": self.plain}
+        described |= self.settings() | {key: value for key, value in rare.items() if value}
+        if code := _outside_code(type(self)):
+            described |= {"code": code, "repr": repr(self)}
+        return described
+
+    def estimated_seconds(self, rows: int, columns: int) -> float:
+        """One fit on one core, for progress bars. This can be far out."""
+        return 0.02 + 4e-6 * rows * columns
+
+    def with_support(self) -> Self:
+        """The same method, noting its support for every row even where that takes longer."""
+        return self
+
+    def with_learners(self, adapted: Callable[[str], str]) -> Self:
+        """The same method, with each Weka command line put through `adapted`."""
+        pool = replace(
+            self.pool,
+            main=adapted(self.pool.main),
+            members=tuple(map(adapted, self.pool.members)),
+            students=tuple(map(adapted, self.pool.learners_of_adopted)),
+        )
+        return replace(self, pool=pool)
+
+
+def _outside_code(kind: type) -> list[str]:
+    """A checksum of each module that defines part of a method, so an edit voids stored folds."""
+    modules = {one.__module__ for one in kind.__mro__ if issubclass(one, Method)}
+    try:
+        return [
+            hashlib.sha256(inspect.getsource(sys.modules[name]).encode()).hexdigest()
+            for name in sorted(modules)
+            if name.partition(".")[0] != "weka_ebal"
+        ]
+    except (OSError, TypeError, KeyError):  # Typed at a prompt: nothing shows it to be the same.
+        return [uuid.uuid4().hex]

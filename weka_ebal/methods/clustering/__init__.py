@@ -1,0 +1,1 @@
+"""The steps that label the clusters which hold no label."""

@@ -1,0 +1,1 @@
+"""One loop, and one rule for each method that runs it."""

@@ -1,0 +1,1 @@
+"""How far labels can be trusted, and which rows to ask about."""

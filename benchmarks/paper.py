@@ -1,6 +1,6 @@
-"""Runs the paper's cells on the authors' runtime, and keeps every fold in docs/.
+"""Runs the paper's cells on the authors' runtime, and keeps every fold in figures/.
 
-A cell that docs/ already has is not run again, so the work can go on from another machine.
+A cell that is there already is not run again, so the work can go on from another machine.
 """
 
 import argparse

@@ -1,14 +1,14 @@
-"""The two files of per-fold results in docs/."""
+"""The two files of per-fold results in figures/."""
 
 import csv
 from collections import defaultdict
 from pathlib import Path
 
-from harness import DOCS, read_rows
+from harness import FIGURES, read_rows
 
 from weka_ebal.experiment.results import PRINTED_DECIMALS, CellResult
 
-PUBLISHED, STATED = DOCS / "folds-published.csv", DOCS / "folds-stated.csv"
+PUBLISHED, STATED = FIGURES / "folds-published.csv", FIGURES / "folds-stated.csv"
 STATED_REPEATS = 10
 Key = tuple[str, str, int | None]  # Dataset, method and shuffles.
 _COLUMNS = ("dataset", "method", "shuffles", "repeat", "fold", *PRINTED_DECIMALS)

@@ -1,4 +1,4 @@
-"""Rewrites the tables of docs/replication.md from the folds in docs/."""
+"""Rewrites the tables of docs/replication.md from the folds in figures/."""
 
 import re
 from collections import Counter

@@ -2,17 +2,20 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import warnings
 from contextlib import closing
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
 from support import IRIS, generated, in_new_process, records, save_arff
 
 from weka_ebal.defaults import PAPER_METHODS
 from weka_ebal.experiment.replication import printed_tables
+from weka_ebal.report import figures
 from weka_ebal.report.significance import significance
 
 AWKWARD = ["<b>a&b", "50%_of_$x", "=1+1", "[x]{y}#~^", "plain", "größe"]
@@ -39,7 +42,6 @@ def test_the_printed_table_iii_gives_table_iv_exactly():
     ]
     assert test.ranks.round(2).tolist() == [2.25, 1.85, 2.6, 3.3]
     assert test.critical_difference == pytest.approx(2.569 * (4 * 5 / 6 / 40) ** 0.5, abs=1e-3)
-    assert test.groups == [[1, 0], [0, 2], [2, 3]]
 
 
 def test_the_printed_table_v_gives_the_printed_p_value():
@@ -63,14 +65,30 @@ def test_the_test_fits_the_shape_or_says_why_there_is_none(scores, statement):
     assert statement in significance(scores).statement
 
 
+@pytest.mark.parametrize("figure", ["critical_difference", "lines", "bars"])
+def test_a_figure_shows_names_as_they_are_and_is_the_same_each_time(figure):
+    names = [r"$\nosuch$ & $x_1$", "_private", "<b>{0}</b>", "随机森林"]
+    arguments = {
+        "critical_difference": (names, significance(printed("accuracy"))),
+        "lines": ("Title", {name: [(1, 20.0), (2, 10.0 * n)] for n, name in enumerate(names)}),
+        "bars": ("Title", dict.fromkeys(names, 1.5)),
+    }[figure]
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        svg = getattr(figures, figure)(*arguments)
+    texts = [one.text.strip() for one in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+    assert set(names) <= {text.partition(" (")[0] for text in texts}
+    with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
+        assert getattr(figures, figure)(*arguments) == svg
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.texts, self.attributes = [], set()
+        self.texts, self.links = [], set()
         self.feed(Path(path).read_text("utf-8"))
 
     def handle_starttag(self, tag, attributes):
-        self.attributes |= {name for name, _ in attributes}
+        self.links |= {value for name, value in attributes if name.endswith(("src", "href"))}
 
     def handle_data(self, data):
         self.texts.append(data)
@@ -88,13 +106,13 @@ def awkward(ebal):
 def test_names_stay_text_and_the_page_stands_alone(awkward):
     page = Page("out/report.html")
     assert set(AWKWARD) <= set(page.texts)
-    assert not {"src", "href"} & page.attributes
+    assert all(link.startswith("#") for link in page.links)
     assert "'=1+1" in {row["dataset"] for row in records("out/tables/accuracy.csv")}
     table = Path("out/tables/accuracy.tex").read_text("utf-8")
     assert r"50\%\_of\_\$x &" in table
     assert r"\textless{}b\textgreater{}a\&b &" in table
-    figures = {path.stem: ElementTree.parse(path) for path in Path("out/figures").iterdir()}
-    assert {"adopted", "right", "time", "critical_difference_accuracy"} <= set(figures)
+    drawn = {path.stem: ElementTree.parse(path) for path in Path("out/figures").iterdir()}
+    assert {"adopted", "right", "time", "critical_difference_accuracy"} <= set(drawn)
     assert "weka.classifiers.trees.J48 -C 0.05 -M 2" in "".join(page.texts)
 
 

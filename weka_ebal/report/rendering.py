@@ -1,4 +1,4 @@
-"""Turns data into HTML, SVG, LaTeX and CSV in which users' text stays text."""
+"""Turns data into HTML, LaTeX and CSV in which users' text stays text."""
 
 import csv
 import io

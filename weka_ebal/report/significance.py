@@ -1,6 +1,6 @@
 """Whether methods differ over datasets, by the tests of Demšar (2006)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,8 +18,6 @@ class Significance:
     p_value: float | None = None
     pairwise: Floats | None = None
     critical_difference: float | None = None
-    # Runs of methods, best rank first, within which no pair differs.
-    groups: list[list[int]] = field(default_factory=list)
 
 
 def significance(scores: Floats) -> Significance:
@@ -57,14 +55,8 @@ def _friedman(scores: Floats, ranks: Floats) -> Significance:
     pairwise = np.array(posthoc_nemenyi_friedman(scores), dtype=np.float64)
     quantile = studentized_range.ppf(1 - ALPHA, methods, np.inf)
     critical = float(quantile * np.sqrt(methods * (methods + 1) / (12 * datasets)))
-    order = np.argsort(ranks, kind="stable").tolist()
-    groups: list[list[int]] = []
-    for position, best in enumerate(order):
-        group = [other for other in order[position:] if pairwise[best, other] >= ALPHA]
-        if len(group) > 1 and not (groups and group[-1] == groups[-1][-1]):
-            groups.append(group)
     statement = _statement("Friedman", datasets, p_value)
-    return Significance(ranks, statement, p_value, pairwise, critical, groups)
+    return Significance(ranks, statement, p_value, pairwise, critical)
 
 
 def _statement(test: str, datasets: int, p_value: float) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from weka_ebal.errors import InputError
 from weka_ebal.experiment.results import MEASURES, Results, rounded
 from weka_ebal.experiment.store import Store
-from weka_ebal.report import figures, latex
+from weka_ebal.report import latex
 from weka_ebal.report.effort import IterationMean, iteration_means, seconds_per_fold
 from weka_ebal.report.rendering import csv_of_records, csv_text, render
 from weka_ebal.report.scoreboard import Scoreboard
@@ -102,6 +102,8 @@ def _figures(
     iterations: list[IterationMean],
     seconds: dict[str, float],
 ) -> dict[str, str]:
+    from weka_ebal.report import figures  # Imports matplotlib, which a refused command need not.
+
     drawn = {
         f"critical_difference_{board.measure}": figures.critical_difference(methods, test)
         for board in boards

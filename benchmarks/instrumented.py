@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from weka_ebal import cli
+from weka_ebal.bridge.learners import speedups
 from weka_ebal.bridge.learners.learner import Learner
 from weka_ebal.bridge.learners.model import Model
 from weka_ebal.bridge.learners.rows import WekaRows

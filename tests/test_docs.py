@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from support import ROOT, records
@@ -45,6 +46,19 @@ def test_the_python_tutorial_prints_what_it_shows():
     example = doctest.DocTestParser().get_doctest(text, {}, "tutorial", None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
     assert failed == 0 < attempted
+
+
+def test_the_readme_first_labels_the_sample(ebal):
+    command = blocks("../README.md", "sh")[0].partition("/weka-ebal ")[2]
+    assert command.startswith("label ")
+    ebal(*shlex.split(command))
+    assert "?" not in Path("labelled.arff").read_text("utf-8").partition("@data")[2]
+
+
+def test_the_page_on_extending_shows_the_tested_plugin():
+    plugin = ROOT / "docs" / "plugin"
+    assert blocks("extending.md", "python") == [(plugin / "threshold_method.py").read_text()]
+    assert blocks("extending.md", "toml") == [(plugin / "pyproject.toml").read_text()]
 
 
 def test_the_replication_tables_follow_from_the_stored_folds(monkeypatch):

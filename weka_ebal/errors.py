@@ -49,11 +49,47 @@ class Message:
 
 
 class DataWarning(UserWarning):
-    """Something in the data was left out, merged or is in doubt."""
+    """Something in the data was left out, merged or is in doubt.
+
+    Examples
+    --------
+    To have such a note stop the program:
+
+    >>> import warnings
+    >>> from weka_ebal import DataWarning, WekaClassifier
+    >>> with warnings.catch_warnings(action="error", category=DataWarning):
+    ...     WekaClassifier().fit([[0], [1], [8], [9]], ["low", "Low", "high", "high"])
+    Traceback (most recent call last):
+    weka_ebal.errors.DataWarning: Spellings merged in y: 'Low' as 'low'. ...
+    """
 
 
 class WekaEbalError(Exception):
-    """The base of every error that this package raises on purpose."""
+    """The base of every error that this package raises on purpose.
+
+    Parameters
+    ----------
+    cause : str
+        What went wrong.
+    remedy : str
+        What to do about it, with a ``{}`` for each of `settings`.
+    *settings : Setting
+        The options that it names, which Python and the command line spell differently.
+
+    Attributes
+    ----------
+    exit_status : int
+        That of the command line: 2 for an `InputError`, and else 1.
+
+    Examples
+    --------
+    >>> from weka_ebal import WekaEbalError, label_file
+    >>> try:
+    ...     label_file("absent.csv", "labelled.csv")
+    ... except WekaEbalError as error:
+    ...     print(error.exit_status, error)
+    2 Cannot read absent.csv: ...
+    """
 
     exit_status = 1
 
@@ -66,7 +102,15 @@ class WekaEbalError(Exception):
 
 
 class InputError(WekaEbalError, ValueError):
-    """The data, a pool or an option cannot be used as given."""
+    """The data, a pool or an option cannot be used as given.
+
+    Examples
+    --------
+    >>> from weka_ebal import make_method
+    >>> make_method("ebal-v3")
+    Traceback (most recent call last):
+    weka_ebal.errors.InputError: 'ebal-v3' is not a method. Did you mean ebal-v2? ...
+    """
 
     exit_status = 2
 

@@ -48,8 +48,19 @@ class CoLabellingClassifier(_ClusterStepClassifier):
         A Weka command line.
     budget, clusters : int, optional
         How many rows to label, and how many clusters to form.
-    random_state : int, optional
+    random_state : int or RandomState, optional
         Seeds the clustering.
+    unlabelled, read_options
+        As for every `WekaEstimator`.
+
+    Examples
+    --------
+    >>> from weka_ebal import CoLabellingClassifier, EbALClassifier
+    >>> X = [[0], [1], [2], [3], [1.5], [7], [8], [9], [10], [8.5]]
+    >>> y = ["low"] * 4 + [None] + ["high"] * 4 + [None]
+    >>> model = CoLabellingClassifier(EbALClassifier(), budget=1).fit(X, y)
+    >>> model.predict([[0], [10]]).tolist()
+    ['low', 'high']
     """
 
     def __init__(
@@ -85,11 +96,24 @@ class ActiveLabellingClassifier(_ClusterStepClassifier):
         It may name classes that y lacks. Its answers count as given labels.
     then, budget, clusters, random_state
         As for `CoLabellingClassifier`.
+    unlabelled, read_options
+        As for every `WekaEstimator`.
 
     Attributes
     ----------
     asked_ : ndarray
         The positions that the oracle was asked about.
+
+    Examples
+    --------
+    >>> from weka_ebal import ActiveLabellingClassifier
+    >>> X = [[0], [1], [2], [7], [8], [9], [50], [51], [52]]
+    >>> y = ["low"] * 3 + ["high"] * 3 + [None] * 3
+    >>> def oracle(rows):
+    ...     return ["far"] * len(rows)
+    >>> model = ActiveLabellingClassifier(oracle, budget=1).fit(X, y)
+    >>> model.classes_.tolist()
+    ['far', 'high', 'low']
     """
 
     def __init__(

@@ -19,9 +19,12 @@ class WekaClassifier(WekaEstimator):
     ----------
     command : str
         A Weka command line, as Weka's Explorer copies it.
+    unlabelled, read_options
+        As for every `WekaEstimator`.
 
     Examples
     --------
+    >>> from weka_ebal import WekaClassifier
     >>> model = WekaClassifier("weka.classifiers.lazy.IBk -K 1")
     >>> model.fit([[0], [1], [8], [9]], ["low", "low", "high", "high"]).predict([[7]]).tolist()
     ['high']
@@ -49,6 +52,16 @@ class SelfTrainingClassifier(WekaEstimator):
     ----------
     main : str
         A Weka command line.
+    unlabelled, read_options
+        As for every `WekaEstimator`.
+
+    Examples
+    --------
+    >>> from weka_ebal import SelfTrainingClassifier
+    >>> X = [[0], [1], [2], [3], [1.5], [7], [8], [9], [10], [8.5]]
+    >>> y = ["low"] * 4 + [None] + ["high"] * 4 + [None]
+    >>> SelfTrainingClassifier().fit(X, y).labeled_iter_.tolist()
+    [0, 0, 0, 0, 1, 0, 0, 0, 0, 2]
     """
 
     def __init__(
@@ -82,11 +95,14 @@ class EbALClassifier(WekaEstimator):
     count_all_votes : bool
         Have every member vote on every row, so that `label_distributions_` holds vote shares
         rather than the final model's probabilities. Slower, with the same labels.
+    unlabelled, read_options
+        As for every `WekaEstimator`.
     n_jobs : int, optional
         Cores to use; all by default. It never changes the result.
 
     Examples
     --------
+    >>> from weka_ebal import EbALClassifier
     >>> X = [[0], [1], [2], [3], [1.5], [7], [8], [9], [10], [8.5]]
     >>> y = ["low"] * 4 + [None] + ["high"] * 4 + [None]
     >>> EbALClassifier().fit(X, y).transduction_[[4, 9]].tolist()
@@ -132,10 +148,22 @@ class FlexConClassifier(WekaEstimator):
     Parameters
     ----------
     variant : {"c1s", "c1v", "c2"}
+        What a row gets if its class has changed: the class with the largest summed confidence,
+        that with the most predictions, or its first.
     main : str
         A Weka command line.
     stratified : bool
         Adopt rows in the class proportions of the given labels.
+    unlabelled, read_options
+        As for every `WekaEstimator`.
+
+    Examples
+    --------
+    >>> from weka_ebal import FlexConClassifier
+    >>> X = [[0], [1], [2], [3], [1.5], [7], [8], [9], [10], [8.5]]
+    >>> y = ["low"] * 4 + [None] + ["high"] * 4 + [None]
+    >>> FlexConClassifier("c2").fit(X, y).transduction_[[4, 9]].tolist()
+    ['low', 'high']
     """
 
     def __init__(

@@ -38,16 +38,26 @@ def configure(
 
     Parameters
     ----------
-    weka
+    weka : str or path, optional
         "bundled" (the wrapper's), "3.9.3" (the paper's, fetched once) or the path of a jar.
         The default is WEKA_EBAL_WEKA, or else "bundled".
-    heap
+    heap : str, optional
         Java's memory limit, such as "4g". The default is WEKA_EBAL_HEAP, or else 60% of the
         machine's or container's memory.
-    jars
+    jars : sequence of paths
         Jars with more classifiers.
-    packages
+    packages : bool
         Whether to load the packages installed with Weka's package manager.
+
+    Raises
+    ------
+    WekaEbalError
+        If Java is running already, with other settings.
+
+    Examples
+    --------
+    >>> import weka_ebal
+    >>> weka_ebal.configure(heap="1g")
     """
     settings = JavaSettings.chosen(weka, heap, jars, packages)
     with _lock:
@@ -139,7 +149,18 @@ def weka_version() -> str:
 
 
 def versions() -> dict[str, str]:
-    """The versions of Weka, Java and this package."""
+    """Give the versions of Weka, Java and this package. This starts Java.
+
+    Returns
+    -------
+    dict of str
+
+    Examples
+    --------
+    >>> import weka_ebal
+    >>> sorted(weka_ebal.versions())
+    ['java', 'weka', 'weka_ebal']
+    """
     java = str(java_class("java.lang.System").getProperty("java.version"))
     return {"weka": weka_version(), "java": java, "weka_ebal": __version__}
 

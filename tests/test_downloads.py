@@ -12,6 +12,7 @@ import pytest
 from support import saved
 
 from weka_ebal.bridge.runtime import paper_jar
+from weka_ebal.cli.wording import worded
 from weka_ebal.data.registry import PaperDataset, locate
 from weka_ebal.errors import DownloadError
 
@@ -85,10 +86,12 @@ def test_a_dataset_with_the_wrong_checksum_is_not_kept(server):
 def test_without_a_network_the_remedies_are_named(dead_url, monkeypatch):
     monkeypatch.setenv("WEKA_EBAL_DATA_URL", dead_url)
     monkeypatch.setenv("PIP_INDEX_URL", dead_url)
-    with pytest.raises(DownloadError, match="--data-dir"):
+    with pytest.raises(DownloadError) as dataset:
         locate(TINY)
-    with pytest.raises(DownloadError, match="--weka JAR"):
+    assert "--data-dir" in worded(dataset.value.message)
+    with pytest.raises(DownloadError, match=r"configure\(weka=") as jar:
         paper_jar.paper_jar()
+    assert "--weka" in worded(jar.value.message)
 
 
 @pytest.mark.parametrize("setting", ["PIP_INDEX_URL", "UV_DEFAULT_INDEX", "pip.conf", "uv.toml"])

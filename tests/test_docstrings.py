@@ -13,7 +13,7 @@ import doctest, sys, weka_ebal
 runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
 for name in sorted(weka_ebal.__all__, key=lambda name: name != "configure"):
     public = getattr(weka_ebal, name)
-    for test in doctest.DocTestFinder().find(public, name, globs={name: public}):
+    for test in doctest.DocTestFinder().find(public, name, globs={"__name__": "example"}):
         runner.run(test, out=sys.stderr.write)
         if test.examples:
             print(test.name)
@@ -21,9 +21,9 @@ sys.exit(runner.failures > 0)
 """
 
 
-def test_the_examples_print_what_they_show():
+def test_every_public_name_has_an_example_that_prints_what_it_shows():
     shutil.copytree(ROOT / "arff", "arff")
-    assert {"configure", "label_file", "EbALClassifier"} <= set(python(RUN_EXAMPLES).out.split())
+    assert set(weka_ebal.__all__) <= set(python(RUN_EXAMPLES).out.split())
 
 
 def test_the_reference_lists_every_public_name():

@@ -34,7 +34,20 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class ExperimentResult:
-    """DataFrames with the columns of `folds.csv` and `summary.csv`."""
+    """What `run_experiment` measured.
+
+    Attributes
+    ----------
+    folds, summary : DataFrame
+        With the columns of ``folds.csv`` and ``summary.csv``.
+
+    Examples
+    --------
+    >>> from weka_ebal import run_experiment
+    >>> result = run_experiment("arff/iris.arff", ["self-training", "supervised"], max_folds=2)
+    >>> len(result.folds), len(result.summary)
+    (4, 2)
+    """
 
     folds: pd.DataFrame
     summary: pd.DataFrame
@@ -71,12 +84,32 @@ def run_experiment(
         semi-supervised estimators. A dict gives them names.
     out
         Where to keep the result store and write the report. Stored folds are reused.
+    protocol : {"stated", "published"}
+        What the paper describes, or what its code did.
+    seed, folds, max_folds, repeats, shuffles : int
+        As the command's options of those names.
     labelled, pool, agreement
         One value, or several to compare.
     target
         The class column of files and DataFrames. The default is the last.
     unlabelled
         What marks an unlabelled row in DataFrames and arrays, as for the estimators.
+    read_options : ReadOptions, optional
+    jobs : int, optional
+        Cores to use; all by default. It never changes the result.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers run the folds.
+
+    Returns
+    -------
+    ExperimentResult
+
+    Examples
+    --------
+    >>> from weka_ebal import run_experiment
+    >>> result = run_experiment("arff/iris.arff", ["self-training", "supervised"], max_folds=2)
+    >>> result.summary["method"].tolist()
+    ['self-training', 'supervised']
     """
     design = Design(protocol, seed, folds, max_folds, repeats, tuple(_several(labelled)), shuffles)
     named = _contestants(methods, _several(pool), _several(agreement), seed)

@@ -43,6 +43,7 @@ class ReadOptions:
 
     Examples
     --------
+    >>> from weka_ebal import ReadOptions
     >>> ReadOptions(nominal="zip", dates="dmy").nominal
     ('zip',)
     """

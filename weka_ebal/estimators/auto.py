@@ -19,8 +19,10 @@ class AutoClassifier(WekaEstimator):
     ----------
     pool : str, path or list of str
         "auto", a pool file, or Weka command lines.
-    random_state : int, optional
+    random_state : int or RandomState, optional
         Seeds the folds and the sample of unlabelled rows.
+    unlabelled, read_options
+        As for every `WekaEstimator`.
     n_jobs : int, optional
         Cores to use; all by default. It never changes the result.
 
@@ -34,6 +36,7 @@ class AutoClassifier(WekaEstimator):
 
     Examples
     --------
+    >>> from weka_ebal import AutoClassifier
     >>> X = [[0], [1], [2], [3], [1.5], [7], [8], [9], [10], [8.5]]
     >>> y = ["low"] * 4 + [None] + ["high"] * 4 + [None]
     >>> AutoClassifier().fit(X, y).transduction_[[4, 9]].tolist()

@@ -25,13 +25,16 @@ from weka_ebal.table import UNLABELLED, Floats
 class WekaEstimator(ClassifierMixin, BaseEstimator):
     """What all the estimators share. A subclass only says which method it is.
 
-    Every estimator takes `unlabelled`, the value of y that marks an unlabelled row besides None
-    and NaN. The default, "auto", means -1 when y has no None or NaN and at least two other
-    classes. With None, -1 is always a class.
+    Every estimator takes `unlabelled` and `read_options`. With ``unlabelled="auto"``, the blanks
+    of y are None, NaN, '', '?' and 'nan'; and -1, if y has none of those and at least two other
+    classes. A -1 whose rows look like a class is an error. Any other value is one more blank, and
+    with None only None, NaN and '' are. `read_options` overrules how the columns of X are read.
 
     Attributes
     ----------
     classes_ : ndarray
+    columns_, ignored_columns_ : dict
+        Each column that is learned from, with its kind; and each other one, with the reason.
     transduction_ : ndarray
         A label for every training row: given, adopted, or else predicted by the final model.
     labeled_iter_ : ndarray
@@ -43,6 +46,13 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
     termination_condition_ : {"all_labeled", "no_change", "max_iter", "supervised", "weighed"}
     abstentions_ : dict
         The pool members that failed in some iteration, and why.
+
+    Examples
+    --------
+    >>> from weka_ebal import WekaClassifier
+    >>> X, y = [[0], [2], [1], [8], [9]], ["low", "low", "todo", "high", "high"]
+    >>> WekaClassifier(unlabelled="todo").fit(X, y).transduction_.tolist()
+    ['low', 'low', 'low', 'high', 'high']
     """
 
     unlabelled: Any

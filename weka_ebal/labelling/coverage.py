@@ -37,6 +37,13 @@ class DiagnoseResult:
     diagnosis : Diagnosis
     gaps : list of (int, str)
         The largest clusters without a label: the rows in each, and where a typical one is.
+
+    Examples
+    --------
+    >>> from weka_ebal import diagnose_file
+    >>> result = diagnose_file("arff/wine_partly_labelled.arff")
+    >>> result.file.rows, result.diagnosis.has_gaps
+    (178, False)
     """
 
     file: FileSummary
@@ -53,6 +60,13 @@ class SuggestResult:
     file : FileSummary
     source_rows : list of int
         The rows to label, from 1, best first. If there are none, no file was written.
+
+    Examples
+    --------
+    >>> from weka_ebal import suggest_file
+    >>> result = suggest_file("arff/wine_partly_labelled.arff", "three.csv", 3)
+    >>> len(result.source_rows)
+    3
     """
 
     file: FileSummary

@@ -52,6 +52,13 @@ class LabelResult:
         The estimate for the new labels, from a method that makes one.
     transduction : object
         The same as numbers, with the method's own `outcome`.
+
+    Examples
+    --------
+    >>> from weka_ebal import label_file
+    >>> result = label_file("arff/wine_partly_labelled.arff", "labelled.csv", "supervised")
+    >>> sorted(set(result.sources))
+    ['given', 'predicted']
     """
 
     file: FileSummary

@@ -36,6 +36,13 @@ class FileSummary:
         The lines that are no rows of the table.
     notes : list
         All that was guessed, skipped, merged or left out. `str` gives each in words.
+
+    Examples
+    --------
+    >>> from weka_ebal import label_file
+    >>> result = label_file("arff/wine_partly_labelled.arff", "labelled.csv", "supervised")
+    >>> result.file.rows, result.file.ignored_columns
+    (178, {})
     """
 
     source: str

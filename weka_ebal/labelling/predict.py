@@ -45,6 +45,15 @@ class PredictResult:
     confidence : ndarray
     agreeing : int
         The given labels that the model would have given too.
+
+    Examples
+    --------
+    >>> from weka_ebal import label_file, predict_file
+    >>> sample = "arff/wine_partly_labelled.arff"
+    >>> _ = label_file(sample, "labelled.csv", "supervised", model="wine.model")
+    >>> result = predict_file("wine.model", sample, "predicted.csv")
+    >>> result.sources.count("predicted") == result.file.blanks
+    True
     """
 
     file: FileSummary

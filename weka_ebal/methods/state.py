@@ -93,6 +93,18 @@ class State:
         Its `map` runs a function on the cores that are free.
     oracle : callable or None
         Gives the true labels of rows, where someone can be asked.
+
+    Examples
+    --------
+    >>> from weka_ebal import Method, MethodClassifier, Stop
+    >>> class Counting(Method):
+    ...     name = "counting"
+    ...     def label(self, state):
+    ...         print(len(state.labelled), len(state.unlabelled))
+    ...         return state.outcome(Stop.SUPERVISED)
+    >>> X, y = [[0], [1], [2], [8], [9]], ["low", "low", None, "high", "high"]
+    >>> _ = MethodClassifier(Counting()).fit(X, y)
+    4 1
     """
 
     labelled: Subset
@@ -166,6 +178,13 @@ class Outcome(Generic[Fitted]):
     validation : Validation or None
         What cross-validation showed. With one, adopted rows only taught the model, which has the
         last word on them.
+
+    Examples
+    --------
+    >>> from weka_ebal import label_file
+    >>> result = label_file("arff/wine_partly_labelled.arff", "out.csv", "self-training")
+    >>> str(result.transduction.outcome.stop)
+    'all_labeled'
     """
 
     model: Fitted

@@ -27,9 +27,12 @@ ENDLESS = "weka.classifiers.functions.MultilayerPerceptron -N 2000000000"
 def test_help_and_import_load_nothing_heavy():
     code = """
 import sys, weka_ebal, weka_ebal.cli
-for name in weka_ebal.cli.cli.commands:
+weka_ebal.cli._run(['--help'])
+assert not {'jpype', 'numpy'} & set(sys.modules)
+for name in weka_ebal.cli.cli.commands:  # Some list the methods, and so import them.
     weka_ebal.cli._run([name, '--help'])
-print(sorted({'jpype', 'numpy', 'pandas', 'sklearn'} & set(sys.modules)))"""
+assert not sys.modules['jpype'].isJVMStarted()
+print(sorted({'pandas', 'scipy', 'sklearn'} & set(sys.modules)))"""
     assert python(code).out.endswith("[]\n")
 
 

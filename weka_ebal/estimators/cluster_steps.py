@@ -32,7 +32,8 @@ class _ClusterStepClassifier(WekaEstimator):
         return self.then._jobs() if self.then else 1
 
     def _step_options(self, seed: int) -> dict[str, Any]:
-        seed = seed_from(self.random_state, seed)
+        inner = getattr(self.then, "random_state", None)
+        seed = seed_from(inner if self.random_state is None else self.random_state, seed)
         then = self._following(seed)
         return {"then": then, "seed": seed, "budget": self.budget, "clusters": self.clusters}
 

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Generator
 from concurrent.futures import CancelledError
 from pathlib import Path
+from pickle import loads
 from typing import Any
 
 from weka_ebal.bridge.runtime import jvm
@@ -53,6 +54,8 @@ def run_on_cluster(jobs: list[Job], address: str) -> Generator[tuple[Job, Record
 
 
 def _submitted(client: Any, jobs: list[Job]) -> dict[Any, Job]:
+    from distributed.protocol import pickle
+
     settings = jvm.current_settings()
     jars = [jar.read_bytes() for jar in jvm.loaded_jars()[settings.weka == BUNDLED :]]
     tables = {job.cell.dataset.table.digest: job.cell.dataset.table for job in jobs}
@@ -68,7 +71,7 @@ def _submitted(client: Any, jobs: list[Job]) -> dict[Any, Job]:
     return {
         client.submit(
             _run_fold,
-            job.fold,
+            pickle.dumps(job.fold),  # Or the scheduler too would need the method's package.
             sent[job.cell.dataset.table.digest],
             runtime,
             pure=False,
@@ -117,7 +120,13 @@ def _cached(jar: bytes) -> Path:
     return path
 
 
-def _run_fold(fold: Fold, table: Table, runtime: _Runtime) -> Record:
+def _run_fold(pickled: bytes, table: Table, runtime: _Runtime) -> Record:
+    try:
+        fold: Fold = loads(pickled)
+    except (ImportError, AttributeError) as error:
+        raise ClusterError(
+            f"A worker cannot load the method ({error}). Install its package on every worker."
+        ) from None
     runtime.start()
     with Workers(1) as workers:
         return fold.run(table, workers)

@@ -19,6 +19,7 @@ from weka_ebal.table import UNLABELLED, Attribute, Features, Schema, Table
 ROOT = Path(__file__).parents[1]
 IRIS, WINE = ROOT / "arff" / "iris.arff", ROOT / "arff" / "wine.arff"
 PARTLY_LABELLED = ROOT / "arff" / "wine_partly_labelled.arff"
+TICKETS, TICKETS_PARTLY = (ROOT / "arff" / f"tickets{end}.csv" for end in ("", "_partly_labelled"))
 OWN_METHODS = method_names()
 RULES = [name for name in OWN_METHODS if not name.endswith("labelling")]
 QUICK = ("--method", "supervised")

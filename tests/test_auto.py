@@ -21,7 +21,7 @@ from support import (
 from weka_ebal import AutoClassifier
 from weka_ebal.bridge.learners.adapters import with_bags_of_at_most, with_relative_gamma
 from weka_ebal.bridge.learners.learner import learner
-from weka_ebal.bridge.learners.stacking import stacked
+from weka_ebal.bridge.learners.stacking import Stack
 from weka_ebal.bridge.runtime.jvm import java_class
 from weka_ebal.methods.auto.accuracy import Validation
 from weka_ebal.methods.auto.features import narrow_columns
@@ -60,7 +60,7 @@ def test_wekas_stacking_computes_the_blend(seed, classes, size):
     random = np.random.RandomState(seed)
     shares = random.dirichlet(np.full(classes, 0.3)) + 1e-8
     blend = Blend(random.exponential(size=size) ** 2, shares)
-    stack = stacked(members, blend.weights, blend.bias, labelled)
+    stack = Stack(members, blend.weights, blend.bias, labelled.schema)
     expected = blend(np.array([member.probabilities(blank) for member in members]))
     assert stack.probabilities(blank) == pytest.approx(expected, abs=1e-9)
     by_weka = [stack.classifier.distributionForInstance(row) for row in blank.instances()]
@@ -86,7 +86,7 @@ def test_weight_goes_to_the_learner_that_is_right_and_undoes_its_overconfidence(
     random = np.random.RandomState(0)
     truth, noise = random.randint(2, size=(2, 3000))
     mostly_right = np.where(random.rand(3000) < 0.8, truth, 1 - truth)
-    opinions = Opinions(np.eye(2)[[noise, mostly_right]], np.array([3, 1]))
+    opinions = Opinions(np.eye(2)[[noise, mostly_right]], np.array([3, 1]), np.zeros(2, int))
     blend = Blend.fitted(opinions, truth, np.ones(3000), np.array([0.5, 0.5]))
     assert blend.weights[0] < 0.1 * blend.weights[1]
     assert blend(opinions.answers).max(axis=1).mean() == pytest.approx(0.8, abs=0.02)

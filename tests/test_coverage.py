@@ -152,4 +152,6 @@ def test_experiments_answer_from_the_hidden_labels_and_count_the_questions(ebal)
 
 def test_label_sends_active_labelling_to_suggest(ebal):
     result = ebal("label", islands(3), "-o", "out.csv", "--method", "active-labelling", status=2)
-    assert "weka-ebal suggest" in result.err
+    assert (
+        "Have suggest write the questions, and give the filled-in file as --answers" in result.err
+    )

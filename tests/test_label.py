@@ -138,7 +138,7 @@ def test_a_table_comes_back_whole_in_any_format(ebal, suffix):
     assert list(map(float, after.pop("size"))) == list(map(float, before["size"]))
     assert after.items() <= before.items()
     assert len(after) == 5
-    assert "'id' (an identifier), 'remark' (free text)" in result.err
+    assert "'id' (an identifier)" in result.err
 
 
 texts = st.text(
@@ -325,7 +325,7 @@ def test_a_run_of_hours_is_announced_with_an_alternative(ebal, monkeypatch, capl
 
 
 def test_wekas_own_samples_are_labelled_or_refused_for_cause(ebal, paper_data):
-    refused = {"airline": "is date", "cpu": "is numeric", "ReutersCorn-test": "'Text' is free text"}
+    refused = {"airline": "is date", "cpu": "is numeric"}
     for sample in sorted((paper_data / "weka-samples").glob("*.arff")):
         header, _, body = re.split(r"(?im)^(@data)", sample.read_text("latin-1"))
         rows = [line for line in body.splitlines() if line.strip() and not line.startswith("%")]

@@ -19,7 +19,7 @@ from weka_ebal.data.text import unique_names
 from weka_ebal.defaults import DEFAULT_SEED, EXPERIMENT_METHODS
 from weka_ebal.errors import InputError
 from weka_ebal.estimators.base import WekaEstimator
-from weka_ebal.experiment.design import Design, contestants, read_datasets
+from weka_ebal.experiment.design import Design, contestants, read_datasets, with_embeddings
 from weka_ebal.experiment.plan import Contestant, Dataset
 from weka_ebal.experiment.results import Results
 from weka_ebal.experiment.run import run_cells
@@ -114,9 +114,8 @@ def run_experiment(
     design = Design(protocol, seed, folds, max_folds, repeats, tuple(_several(labelled)), shuffles)
     named = _contestants(methods, _several(pool), _several(agreement), seed)
     options = read_options or ReadOptions()
-    cells = design.cells(
-        _datasets(data, options.target if target is None else target, unlabelled, options), named
-    )
+    datasets = _datasets(data, options.target if target is None else target, unlabelled, options)
+    cells = design.cells(with_embeddings(datasets, options), named)
     command = f"weka_ebal.run_experiment(..., {list(named)}), with {design}"
     with (
         tempfile.TemporaryDirectory() if out is None else nullcontext(out) as folder,

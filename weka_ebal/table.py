@@ -1,9 +1,10 @@
 """Rows as numbers with a schema: what every reader produces and every method consumes."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,10 @@ UNLABELLED = -1
 MAX_CELLS = 100_000_000
 # Learners square and sum their inputs; beyond this the sums overflow.
 MAX_MAGNITUDE = 1e150
+# The views of a table's text: weighted terms, and latent features.
+TERMS, LATENT = "terms", "latent"
+# Raise this when a change alters what any method learns from text, so that folds are run again.
+TEXT_REVISION = 1
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Attribute:
     name: str
     values: tuple[str, ...] | None = None
     weight: float = field(default=1.0, repr=False)  # The repr is part of every stored fold's key.
+    is_text: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -43,21 +49,64 @@ class Schema:
         return np.array([feature.values is None for feature in self.features], dtype=bool)
 
     @cached_property
+    def is_text(self) -> Bools:
+        return np.array([feature.is_text for feature in self.features], dtype=bool)
+
+    @cached_property
     def widths(self) -> Ints:
         """How many inputs each column makes when categories are one-hot coded."""
         return np.array([len(feature.values or ()) or 1 for feature in self.features], np.intp)
 
 
 @dataclass(frozen=True, eq=False)
+class Documents:
+    """Each row's text.
+
+    Parameters
+    ----------
+    vectors, encoder
+        An embedding of each text and then of each class's name; the encoder's name and checksum.
+    """
+
+    texts: list[str]
+    vectors: Any = None
+    encoder: tuple[str, str] | None = None
+
+    def __getitem__(self, rows: Ints) -> "Documents":
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return Documents([self.texts[row] for row in rows.tolist()], vectors, self.encoder)
+
+    @property
+    def embedded(self) -> Any:
+        return np.empty((len(self.texts), 0)) if self.vectors is None else self.vectors
+
+
+@dataclass(frozen=True, eq=False)
 class Features:
-    """Rows without their classes. A nominal value is its index, and a missing one is NaN."""
+    """Rows without their classes. A nominal value is its index, and a missing one is NaN.
+
+    Parameters
+    ----------
+    documents
+        Text that has no features yet.
+    views
+        Matrices of the text's features, once it has them; `values` then ends with the latent ones.
+        After the table's rows, each has one for each class's name.
+    named_classes
+        Those whose name is words, and not a code.
+    """
 
     schema: Schema
     values: Floats
     weights: Floats
+    documents: Documents | None = None
+    views: Mapping[str, Any] = field(default_factory=dict)
+    named_classes: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        too_large = np.abs(self.values) > MAX_MAGNITUDE
+        if not isinstance(self.values, np.ndarray):  # The sparse view of a text's terms.
+            return
+        too_large = (self.values > MAX_MAGNITUDE) | (self.values < -MAX_MAGNITUDE)
         if too_large.any():
             row, column = np.argwhere(too_large)[0]
             raise InputError(
@@ -71,7 +120,7 @@ class Features:
         return cls(schema, values, np.ones(len(values)))
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +151,9 @@ class Table:
         weights = [one.weight for one in (*self.schema.features, self.schema.target)]
         if set(weights) != {1}:
             digest.update(repr(weights).encode())
+        if documents := self.features.documents:
+            checksum = documents.encoder and documents.encoder[1]
+            digest.update(ascii((TEXT_REVISION, checksum, documents.texts)).encode())
         return digest.hexdigest()
 
 

@@ -14,7 +14,7 @@ from weka_ebal.cli.options import (
     reading_options,
     seed_option,
 )
-from weka_ebal.cli.progress import say
+from weka_ebal.cli.progress import Progress, say
 from weka_ebal.data.read_options import ReadOptions
 
 
@@ -45,15 +45,17 @@ def diagnose(
     from weka_ebal.labelling.coverage import diagnose_file
 
     picture = picture or Path(f"{dataset_name(source)}-coverage.png")
-    result = diagnose_file(
-        source,
-        picture,
-        answers=answers,
-        clusters=clusters,
-        seed=seed,
-        read_options=read_options,
-        on_read=summaries.say_how_it_was_read,
-    )
+    with Progress() as progress:
+        result = diagnose_file(
+            source,
+            picture,
+            answers=answers,
+            clusters=clusters,
+            seed=seed,
+            read_options=read_options,
+            on_read=summaries.say_how_it_was_read,
+            progress=progress.show,
+        )
     print(summaries.diagnosis(result))
     say(f"Wrote {picture}.")
 
@@ -86,16 +88,18 @@ def suggest(
     from weka_ebal.cli import summaries
     from weka_ebal.labelling.coverage import suggest_file
 
-    result = suggest_file(
-        source,
-        out,
-        budget,
-        answers=answers,
-        clusters=clusters,
-        seed=seed,
-        read_options=read_options,
-        on_read=summaries.say_how_it_was_read,
-    )
+    with Progress() as progress:
+        result = suggest_file(
+            source,
+            out,
+            budget,
+            answers=answers,
+            clusters=clusters,
+            seed=seed,
+            read_options=read_options,
+            on_read=summaries.say_how_it_was_read,
+            progress=progress.show,
+        )
     if not result.source_rows:
         say("Every cluster has a label, so nothing was written. Give --budget to get rows anyway.")
         return

@@ -19,7 +19,7 @@ from weka_ebal.cli.options import (
     split_commas,
     split_shares,
 )
-from weka_ebal.cli.progress import say
+from weka_ebal.cli.progress import Progress, say
 from weka_ebal.cli.wording import worded
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.defaults import EXPERIMENT_METHODS, PAPER_METHODS
@@ -136,7 +136,7 @@ def experiment(
         run_and_report,
     )
     from weka_ebal.data.files import data_files, rough_shape
-    from weka_ebal.experiment.design import Design, contestants, read_datasets
+    from weka_ebal.experiment.design import Design, contestants, read_datasets, with_embeddings
     from weka_ebal.methods.registry import require_known_options
     from weka_ebal.storage import require_writable_folder
 
@@ -152,7 +152,9 @@ def experiment(
         one.estimated_seconds(*rough_shape([file])) for one in named.values() for file in files
     ]
     jvm.expect_seconds(fits * sum(guesses))
-    cells = design.cells(read_datasets(files, read_options, lambda note: say(worded(note))), named)
+    datasets = read_datasets(files, read_options, lambda note: say(worded(note)))
+    with Progress() as progress:
+        cells = design.cells(with_embeddings(datasets, read_options, progress.show), named)
     results = run_and_report(
         cells,
         out,

@@ -125,15 +125,17 @@ def predict(
     from weka_ebal.cli import summaries
     from weka_ebal.labelling.predict import predict_file
 
-    result = predict_file(
-        model,
-        source,
-        out,
-        details=details,
-        min_confidence=min_confidence,
-        read_options=read_options,
-        jobs=jobs,
-        on_read=summaries.say_notes,
-    )
+    with Progress() as progress:
+        result = predict_file(
+            model,
+            source,
+            out,
+            details=details,
+            min_confidence=min_confidence,
+            read_options=read_options,
+            jobs=jobs,
+            on_read=summaries.say_notes,
+            progress=progress.show,
+        )
     say(summaries.prediction(result))
     say(f"Wrote {out}.")

@@ -157,6 +157,7 @@ def reading_options(*, training: bool = True) -> Callable[[Command], Command]:
             ("ignore", "Do not learn from this column."),
             ("nominal", "Read this column as categories."),
             ("numeric", "Read this column as numbers."),
+            ("text", "Read this column as text."),
         )
     ]
     usual = "the last" if training else "the model's"
@@ -167,6 +168,14 @@ def reading_options(*, training: bool = True) -> Callable[[Command], Command]:
             "--class", "target", metavar="NAME", help=f"The class column.  [default: {usual}]"
         ),
         *(columns if training else ()),
+        click.option(
+            "--embeddings",
+            is_flag=False,
+            flag_value="",
+            metavar="[MODEL|FOLDER]",
+            callback=lambda _, __, name: name == "" or name,
+            help="Also describe text with a sentence encoder, which is downloaded once.",
+        ),
         click.option("--blank", metavar="TEXT", multiple=True, help="Also means no value."),
         click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2024."),
         click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),

@@ -27,7 +27,10 @@ _WRAPPERS = {"FilteredClassifier", "MultiClassClassifier"}
 
 
 def say_how_it_was_read(file: FileSummary) -> None:
-    kinds = ", ".join(f"{n:,} with {kind}" for kind, n in Counter(file.columns.values()).items())
+    names = defaultdict(list)
+    for name, kind in file.columns.items():
+        names[kind].append(f"'{name}'")
+    kinds = "; ".join(f"{len(own):,} with {kind} ({some(own)})" for kind, own in names.items())
     say(
         f"{file.source}: {file.rows:,} rows, of which {file.blanks:,} have no '{file.target}'. "
         f"Columns to learn from: {kinds}."

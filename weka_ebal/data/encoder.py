@@ -10,17 +10,22 @@ import numpy as np
 from weka_ebal.data.columns.base import ColumnEncoder
 from weka_ebal.data.columns.categories import Categories
 from weka_ebal.data.columns.cells import Cells
+from weka_ebal.data.columns.free_text import Text
 from weka_ebal.data.columns.identifiers import why_useless
 from weka_ebal.data.columns.quantities import Dates, Numbers
 from weka_ebal.data.read_options import ReadOption
 from weka_ebal.data.sheet import Column
 from weka_ebal.data.text import some
 from weka_ebal.errors import InputError
-from weka_ebal.table import Attribute, Features, Floats, Schema
+from weka_ebal.table import Attribute, Documents, Features, Floats, Schema
 
 # The first that accepts a column gets it.
-KINDS: tuple[type[ColumnEncoder], ...] = (Dates, Numbers, Categories)
-_STATED_KINDS: dict[str, type[ColumnEncoder]] = {"nominal": Categories, "numeric": Numbers}
+KINDS: tuple[type[ColumnEncoder], ...] = (Dates, Numbers, Text, Categories)
+_STATED_KINDS: dict[str, type[ColumnEncoder]] = {
+    "nominal": Categories,
+    "numeric": Numbers,
+    "text": Text,
+}
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,9 @@ class Encoder:
             one.encode(sheet.columns[sheet.require(one.name, "The model needs it.")], cells)
             for one in self.columns
         ]
-        return Features(self.schema, np.hstack(blocks), sheet.weights)
+        return Features(
+            self.schema, np.hstack(blocks), sheet.weights, _documents(self.columns, cells)
+        )
 
     def as_json(self) -> dict[str, Any]:
         columns = [{"kind": column.kind, **asdict(column)} for column in self.columns]
@@ -75,15 +82,16 @@ class FittedColumns:
     attributes: tuple[Attribute, ...]
     values: Floats
     left_out: dict[str, str]
+    documents: Documents | None = None
 
     def features(self, target: Attribute, weights: Floats) -> Features:
-        return Features(Schema(self.attributes, target), self.values, weights)
+        return Features(Schema(self.attributes, target), self.values, weights, self.documents)
 
 
 def stated_uses(cells: Cells) -> dict[Column, str]:
-    """The columns that the user has called nominal, numeric or to ignore."""
+    """The columns that the user has called nominal, numeric, text or to ignore."""
     stated: dict[Column, str] = {}
-    for use in ("nominal", "numeric", "ignore"):
+    for use in (*_STATED_KINDS, "ignore"):
         for name in getattr(cells.options, use):
             column = cells.sheet.columns[cells.sheet.require(name)]
             if stated.setdefault(column, use) != use:
@@ -100,18 +108,23 @@ def fit_columns(
     encoders, blocks, attributes, left_out = [], [], list[Attribute](), {}
     for column in columns:
         use, notes = stated.get(column), len(cells.notes)
+        is_trusted = trust_declarations and cells.sheet.is_declared and column.kind != "string"
         kind = _STATED_KINDS.get(use or "") or kind_of(column, cells)
+        kind = Categories if kind is Text and is_trusted and not use else kind
         if use == "ignore" or kind is None:
             left_out[column.name] = "ignored" if use else str(column.kind)
             continue
         encoder = kind.fitted(column, cells, is_stated=use is not None)
-        block, first = encoder.encode(column, cells), encoder.attributes[0]
-        is_trusted = trust_declarations and cells.sheet.is_declared and column.kind != "string"
+        block = encoder.encode(column, cells)
         reason = None
-        if not (use or is_trusted or kind is Dates):
-            reason = why_useless(column, first, block[:, 0], is_alone=len(columns) == 1)
-        if first.values == () or (not reason and _only_marks_gaps(column, cells, first)):
-            reason = "empty"
+        if kind is Text:
+            reason = None if any(cells.texts(column)) else "empty"
+        else:
+            first = encoder.attributes[0]
+            if not (use or is_trusted or kind is Dates):
+                reason = why_useless(column, first, block[:, 0], is_alone=len(columns) == 1)
+            if first.values == () or (not reason and _only_marks_gaps(column, cells, first)):
+                reason = "empty"
         if reason:
             left_out[column.name] = reason
             del cells.notes[notes:]
@@ -124,15 +137,23 @@ def fit_columns(
         raise InputError(
             f"{cells.sheet.source} has no column to learn from "
             f"({reasons or 'it has only the class'}).",
-            "Turn text into numbers first, for example with Weka's StringToWordVector filter, or "
-            "overrule this with {} or {}.",
-            *map(ReadOption, ("nominal", "numeric")),
+            "To overrule this, give {}, {} or {}.",
+            *map(ReadOption, _STATED_KINDS),
         )
-    return FittedColumns(encoders, tuple(attributes), np.hstack(blocks), left_out)
+    return FittedColumns(
+        encoders, tuple(attributes), np.hstack(blocks), left_out, _documents(encoders, cells)
+    )
 
 
 def kind_of(column: Column, cells: Cells) -> type[ColumnEncoder] | None:
     return next((kind for kind in KINDS if kind.accepts(column, cells)), None)
+
+
+def _documents(encoders: Sequence[ColumnEncoder], cells: Cells) -> Documents | None:
+    sheet = cells.sheet
+    columns = [sheet.columns[sheet.require(one.name)] for one in encoders if isinstance(one, Text)]
+    rows = zip(*map(cells.texts, columns), strict=True)
+    return Documents(["\n".join(filter(None, row)) for row in rows]) if columns else None
 
 
 def _only_marks_gaps(column: Column, cells: Cells, feature: Attribute) -> bool:

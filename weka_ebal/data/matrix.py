@@ -23,10 +23,17 @@ class NumericCoder:
             column if is_numeric else column[:, np.newaxis] == np.arange(width)
             for column, is_numeric, width in columns
         ]
-        return np.column_stack(blocks).astype(np.float64, copy=False)
+        return np.column_stack(blocks or [filled]).astype(np.float64, copy=False)
 
 
 def _typical(known: Floats, *, is_nominal: bool) -> float:
     if not len(known):
         return 0.0
     return float(np.bincount(known.astype(np.intp)).argmax() if is_nominal else known.mean())
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Each row with length 1, or else 0."""
+    rows = np.ascontiguousarray(rows, dtype=np.float64)
+    lengths = np.sqrt((rows * rows).sum(axis=1, keepdims=True))
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1))

@@ -23,9 +23,12 @@ class ReadOptions:
     ----------
     target : str, optional
         The class column of a file. The default is the last.
-    ignore, nominal, numeric : str or sequence of str
-        Columns not to learn from, to read as categories, and to read as numbers. A `nominal`
+    ignore, nominal, numeric, text : str or sequence of str
+        Columns not to learn from, and columns to read as categories, numbers or text. A `nominal`
         column keeps every spelling apart.
+    embeddings : bool, str or path, optional
+        Also describe the text with a sentence encoder: True for the default one, or a folder or
+        a model on the hub. It needs the extra ``embeddings``.
     blank : str or sequence of str
         Texts that mean "no value", besides ``?`` and an empty cell.
     dates : {"dmy", "mdy"}, optional
@@ -59,12 +62,16 @@ class ReadOptions:
     sheet: str | None = None
     encoding: str | None = None
     separator: str | None = None
+    text: Sequence[str] = ()
+    embeddings: str | bool | None = None
 
     def __post_init__(self) -> None:
-        for name in ("ignore", "nominal", "numeric", "blank"):
+        for name in ("ignore", "nominal", "numeric", "text", "blank"):
             given = getattr(self, name)
             several = [given] if isinstance(given, str | int | float) else given
             object.__setattr__(self, name, tuple(map(str, several)))
+        if not isinstance(self.embeddings, str | bool | None):
+            object.__setattr__(self, "embeddings", str(self.embeddings))
         if self.separator is not None:
             separator = _SEPARATOR_NAMES.get(self.separator.lower(), self.separator)
             object.__setattr__(self, "separator", separator)

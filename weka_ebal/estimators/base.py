@@ -9,17 +9,19 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from weka_ebal.bridge.learners.serialisation import dump_model, load_model
+from weka_ebal.bridge.learners.serialisation import dump_model, load_objects
+from weka_ebal.bridge.learners.stacking import model_of, viewpoints_of
 from weka_ebal.bridge.runtime.jvm import available_cores
 from weka_ebal.data.arrays import ArrayEncoder, as_rows
 from weka_ebal.data.formats.frames import is_frame
 from weka_ebal.data.given_labels import GivenLabels
 from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.data.text_features.featuriser import embedded, with_text_features
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import DataWarning, InputError
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.transduction import Transduction, predict_probabilities, transduce
-from weka_ebal.table import UNLABELLED, Floats
+from weka_ebal.table import UNLABELLED, Floats, Table
 
 
 class WekaEstimator(ClassifierMixin, BaseEstimator):
@@ -75,7 +77,9 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
             warnings.warn(
                 "y has no unlabelled rows, so none was filled.", DataWarning, stacklevel=2
             )
-        result = transduce(table, method, self._jobs())
+        features, self._text = with_text_features(table.features, self._encoder.options.embeddings)
+        self._schema = features.schema
+        result = transduce(Table(features, table.labels), method, self._jobs())
         self._note(result)
         self._model, classes = result.outcome.model, self._encoder.classes
         self.classes_ = np.sort(classes)
@@ -117,6 +121,9 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
         """In the schema's order of classes, which is a file's."""
         check_is_fitted(self, "classes_")
         features = self._encoder.features(self._validated(X, reset=False))
+        if self._text:
+            encoder = self._text.encoder(self._encoder.options.embeddings)
+            features = self._text(embedded(features, encoder))
         return predict_probabilities(self._model, features, self._jobs())
 
     def _note(self, result: Transduction) -> None:
@@ -142,12 +149,14 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         if "_model" in state:
-            state["_model"] = dump_model(self._model, self._encoder.encoder.schema, "")
+            state["_model"] = dump_model(self._model, self._schema), viewpoints_of(self._model)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_model" in state:  # Whoever unpickles trusts the source already.
-            state = state | {"_model": load_model(state["_model"], "The pickle", trusted=True)[0]}
+            content, viewpoints = state["_model"]
+            (classifier,) = load_objects(content, "The pickle", 1, trusted=True)
+            state = state | {"_model": model_of(classifier, state["_schema"], viewpoints)}
         super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Any:

@@ -1,7 +1,7 @@
 """A user's experiment: every method, pool, agreement and labelled share on every dataset."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,19 @@ from typing import Any
 from weka_ebal.data.files import dataset_name, inapplicable, open_sheet, refuse_inapplicable
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import read_sheet
+from weka_ebal.data.text_features.featuriser import (
+    embedded,
+    require_no_embeddings,
+    sentence_encoder,
+)
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import InputError, Message, Setting
 from weka_ebal.experiment import splits
 from weka_ebal.experiment.plan import Cell, Contestant, Dataset
 from weka_ebal.methods.registry import make_method, option_names
+from weka_ebal.progress import Report, unreported
 from weka_ebal.storage import sha256_of
+from weka_ebal.table import Table
 
 MAX_FOLDS_IN_ALL = 1_000_000
 
@@ -111,6 +118,19 @@ def read_datasets(
         datasets.append(Dataset(dataset_name(path), reading.table, sha256_of(path)))
     refuse_inapplicable(unused, str(files[0]) if len(files) == 1 else "these files")
     return datasets
+
+
+def with_embeddings(
+    datasets: Sequence[Dataset], options: ReadOptions, progress: Report = unreported
+) -> list[Dataset]:
+    """A sentence encoder learns nothing from the rows, so it runs once for all the folds."""
+    if not any(one.table.features.documents for one in datasets):
+        require_no_embeddings(options.embeddings, "No column is learned from as text.")
+    encoder = sentence_encoder(options.embeddings)
+    return [
+        replace(one, table=Table(embedded(one.table.features, encoder, progress), one.table.labels))
+        for one in datasets
+    ]
 
 
 def contestants(

@@ -11,6 +11,7 @@ import numpy as np
 from weka_ebal.bridge.learners.model import most_probable
 from weka_ebal.bridge.learners.rows import WekaRows
 from weka_ebal.bridge.runtime import jvm
+from weka_ebal.data.text_features.featuriser import TextFeaturiser
 from weka_ebal.errors import WekaEbalError
 from weka_ebal.experiment.metrics import confidence_bins, scores
 from weka_ebal.experiment.plan import Cell, Contestant
@@ -44,6 +45,10 @@ class Fold:
     def _scored(self, table: Table, workers: Workers) -> Record:
         rows, splitter = _latest.prepared(table)
         split, truth = splitter.split(self.protocol, self.repeat, self.number), table.labels
+        if text := TextFeaturiser.fitted(
+            table.features, np.append(split.labelled, split.unlabelled)
+        ):
+            rows = WekaRows(text(table.features))
         asked: list[int] = []
 
         def oracle(indices: Ints) -> Ints:

@@ -48,7 +48,11 @@ class Cell:
 
     @property
     def estimated_fold_seconds(self) -> float:
-        rows, columns = self.dataset.table.features.values.shape
+        features = self.dataset.table.features
+        rows, columns = (
+            len(features),
+            len(features.schema.features) + 200 * bool(features.documents),
+        )
         return self.contestant.estimated_seconds(rows - rows // self.protocol.folds, columns)
 
     def entry(self) -> dict[str, Any]:

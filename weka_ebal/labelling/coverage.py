@@ -19,6 +19,7 @@ from weka_ebal.labelling.partly_labelled import (
     warn_of_notes,
 )
 from weka_ebal.labelling.questions import questions_content, require_no_answers_in
+from weka_ebal.progress import Report, unreported
 from weka_ebal.storage import write_atomically
 from weka_ebal.trust import coverage
 from weka_ebal.trust.coverage import Diagnosis
@@ -82,12 +83,13 @@ def diagnose_file(
     seed: int = DEFAULT_SEED,
     read_options: ReadOptions | None = None,
     on_read: OnRead = warn_of_notes,
+    progress: Report = unreported,
 ) -> DiagnoseResult:
     """Find out whether the labelled rows cover the data, as ``weka-ebal diagnose`` does.
 
     Parameters
     ----------
-    source, answers, read_options, on_read
+    source, answers, read_options, on_read, progress
         As for `label_file`.
     picture : path, optional
         A .png, .svg or .pdf file to draw the clusters in.
@@ -112,7 +114,7 @@ def diagnose_file(
     require_safe_outputs([picture], [source, *answers])
     data = PartlyLabelled.open(source, read_options, answers=answers, least_classes=1)
     on_read(summary := data.summary())
-    found = coverage.diagnose(data.reading.table, seed, clusters)
+    found = coverage.diagnose(data.with_text_features(progress)[0], seed, clusters)
     if picture:
         from weka_ebal.report.coverage_picture import coverage_picture
 
@@ -135,12 +137,13 @@ def suggest_file(
     seed: int = DEFAULT_SEED,
     read_options: ReadOptions | None = None,
     on_read: OnRead = warn_of_notes,
+    progress: Report = unreported,
 ) -> SuggestResult:
     """Write the rows that a person should label next, as ``weka-ebal suggest`` does.
 
     Parameters
     ----------
-    source, out, answers, read_options, on_read
+    source, out, answers, read_options, on_read, progress
         As for `label_file`. An `out` that holds labels is never written over.
     budget : int, optional
         How many rows. The default is as many as clusters lack a label.
@@ -164,7 +167,7 @@ def suggest_file(
     output_format(data.sheet, out, adds_columns=True)
     require_no_answers_in(out, data.sheet, data.reading.table.schema.target.name)
     on_read(summary := data.summary())
-    rows = coverage.suggest(data.reading.table, budget, seed, clusters).tolist()
+    rows = coverage.suggest(data.with_text_features(progress)[0], budget, seed, clusters).tolist()
     if rows:
         write_atomically(out, questions_content(data.sheet, data.reading, rows, out, data.options))
     return SuggestResult(summary, [row + 1 for row in rows])

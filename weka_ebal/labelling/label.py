@@ -29,8 +29,8 @@ from weka_ebal.labelling.saved_model import SavedModel
 from weka_ebal.methods.auto.accuracy import Accuracy
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.registry import make_method
-from weka_ebal.methods.state import Report, unreported
 from weka_ebal.methods.transduction import PREDICTED, UNDECIDED, Transduction, transduce
+from weka_ebal.progress import Report, unreported
 from weka_ebal.storage import write_atomically
 from weka_ebal.table import Floats
 
@@ -135,12 +135,13 @@ def label_file(
     output_format(data.sheet, out, adds_columns=details)
     on_read(summary := data.summary(_nothing_to_fill(data)))
 
-    found = transduce(data.reading.table, method, jobs, progress).at_least(min_confidence)
+    table, text = data.with_text_features(progress)
+    found = transduce(table, method, jobs, progress).at_least(min_confidence)
     result = _result(summary, data, found, min_confidence)
     write_atomically(out, _content(data, result, out, details=details))
     if model:
         write_atomically(
-            model, SavedModel(found.outcome.model, data.reading.encoder).content(model)
+            model, SavedModel(found.outcome.model, data.reading.encoder, text).content(model)
         )
     return result
 

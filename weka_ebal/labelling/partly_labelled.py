@@ -12,8 +12,11 @@ from weka_ebal.data.formats.libsvm import widened
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import Reading, read_sheet, target_column
 from weka_ebal.data.sheet import Edit, Sheet, SkippedRow
+from weka_ebal.data.text_features.featuriser import TextFeaturiser, with_text_features
 from weka_ebal.errors import DataWarning, Message
 from weka_ebal.labelling.questions import open_answers, read_answers
+from weka_ebal.progress import Report, unreported
+from weka_ebal.table import Table
 
 FileName = str | os.PathLike[str]
 
@@ -29,7 +32,7 @@ class FileSummary:
     rows, blanks : int
         The rows of its table, and those of them without a label.
     columns : dict
-        Each column that is learned from, with its kind: "numbers", "dates" or "categories".
+        Each column that is learned from, with its kind: "numbers", "dates", "categories" or "text".
     ignored_columns : dict
         Each other column, with the reason.
     skipped_rows : list of SkippedRow
@@ -104,6 +107,14 @@ class PartlyLabelled:
         reading = read_sheet(complete, options, least_classes=least_classes)
         notes = {str(note): note for note in (*before.notes, *reading.notes)}
         return cls(sheet, options, replace(reading, notes=list(notes.values())), given)
+
+    def with_text_features(
+        self, progress: Report = unreported
+    ) -> tuple[Table, TextFeaturiser | None]:
+        """The table that methods learn from."""
+        table = self.reading.table
+        features, text = with_text_features(table.features, self.options.embeddings, progress)
+        return Table(features, table.labels), text
 
     def summary(self, more_notes: Sequence[Message] = ()) -> FileSummary:
         table = self.reading.table

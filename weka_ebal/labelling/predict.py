@@ -14,6 +14,7 @@ from weka_ebal.data.formats.libsvm import widened
 from weka_ebal.data.read_options import ReadOption, ReadOptions
 from weka_ebal.data.reading import numbers_that_mark_rows, sheet_notes
 from weka_ebal.data.sheet import Edit, Sheet, Texts
+from weka_ebal.data.text_features.featuriser import embedded, require_no_embeddings
 from weka_ebal.data.writing import file_content, output_format
 from weka_ebal.errors import InputError, Message
 from weka_ebal.labelling.edits import (
@@ -26,6 +27,7 @@ from weka_ebal.labelling.outputs import require_safe_outputs
 from weka_ebal.labelling.partly_labelled import FileName, FileSummary, OnRead, warn_of_notes
 from weka_ebal.labelling.saved_model import SavedModel
 from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED, predict_probabilities
+from weka_ebal.progress import Report, unreported
 from weka_ebal.storage import write_atomically
 from weka_ebal.table import Floats
 
@@ -74,6 +76,7 @@ def predict_file(
     read_options: ReadOptions | None = None,
     jobs: int | None = None,
     on_read: OnRead = warn_of_notes,
+    progress: Report = unreported,
 ) -> PredictResult:
     """Label a new file with a saved model, as ``weka-ebal predict`` does.
 
@@ -83,7 +86,7 @@ def predict_file(
     ----------
     model : path
         Saved by `label_file`.
-    source, out, details, min_confidence, read_options, jobs, on_read
+    source, out, details, min_confidence, read_options, jobs, on_read, progress
         As for `label_file`. The model decides how each column is used.
 
     Returns
@@ -106,6 +109,9 @@ def predict_file(
     require_safe_outputs([out], [model, source])
     saved = SavedModel.load(model)
     encoder, classes = saved.encoder, saved.encoder.schema.classes
+    if not saved.text:
+        require_no_embeddings(options.embeddings, "The model was trained without text.")
+    sentence_encoder = saved.text.encoder(options.embeddings) if saved.text else None
     own = open_sheet(source, options, encoder.encoding)
     require_applicable(options, [own])
     name = options.target or encoder.target.name
@@ -121,6 +127,8 @@ def predict_file(
     summary = _summary(own, name, encoder, given, cells.notes)
     on_read(summary)
 
+    if saved.text:
+        features = saved.text(embedded(features, sentence_encoder, progress), progress)
     probabilities = predict_probabilities(saved.model, features, jobs)
     class_of = spellings.matched(filter(None, given), classes, "slips")
     # A class is filled in as this file spells it.
@@ -144,7 +152,7 @@ def predict_file(
 
 
 def _require_only_reading_options(options: ReadOptions) -> None:
-    for name in ("ignore", "nominal", "numeric"):
+    for name in ("ignore", "nominal", "numeric", "text"):
         if getattr(options, name):
             fact = "A model reads each column as it did in training."
             raise InputError(fact, "Leave out {}.", ReadOption(name))

@@ -1,48 +1,71 @@
-"""A model file: a Weka model, followed by how to read new files for it."""
+"""A model file: a Weka model, followed by a ZIP archive that says how to read new files for it.
 
+The archive holds JSON and plain arrays, so loading it runs nothing.
+"""
+
+import io
 import json
 import logging
-from dataclasses import dataclass
+import zipfile
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from weka_ebal.bridge.learners.model import Model
-from weka_ebal.bridge.learners.serialisation import dump_model, load_model
+import numpy as np
+
+from weka_ebal.bridge.learners.model import Trained
+from weka_ebal.bridge.learners.rows import COLUMNS
+from weka_ebal.bridge.learners.serialisation import dump_model, load_objects
+from weka_ebal.bridge.learners.stacking import Stack, Viewpoint, model_of, viewpoints_of
 from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data.encoder import Encoder
 from weka_ebal.data.files import content_of, packed_for
+from weka_ebal.data.text_features.featuriser import TextFeaturiser
 from weka_ebal.errors import InputError
+from weka_ebal.table import LATENT, TERMS, Schema
 
 FORMAT = 2
+_NOTE = "weka_ebal.json"
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    model: Model
+    model: Trained
     encoder: Encoder
+    text: TextFeaturiser | None
 
     def content(self, path: Path) -> bytes:
-        note = {"format": FORMAT, "versions": jvm.versions(), "encoder": self.encoder.as_json()}
-        return packed_for(path, dump_model(self.model, self.encoder.schema, json.dumps(note)))
+        text, arrays = self.text.as_data() if self.text else (None, {})
+        note = {
+            "format": FORMAT,
+            "versions": jvm.versions(),
+            "encoder": self.encoder.as_json(),
+            "text": text,
+            "viewpoints": list(map(asdict, viewpoints_of(self.model))),
+        }
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(_NOTE), json.dumps(note))
+            for name, array in arrays.items():
+                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as file:
+                    np.save(file, array, allow_pickle=False)
+        weka_part = dump_model(self.model, _schema(self.encoder, self.text))
+        return packed_for(path, weka_part + buffer.getvalue())
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        model, text = load_model(content_of(path), str(path))
+        content = content_of(path)
         try:
-            note = json.loads(text)
-            is_newer, trained_with = note["format"] > FORMAT, note["versions"]["weka"]
-            if not is_newer:
-                saved = _from_format_1(note["coding"]) if note["format"] == 1 else note["encoder"]
-                encoder = Encoder.from_json(saved)
-        except (ValueError, KeyError, TypeError):
+            saved, trained_with = cls._parsed(content, str(path))
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, EOFError, zipfile.BadZipFile):
             raise InputError(
-                f"{path} was not saved by this version of weka_ebal or an earlier one. Save a "
-                "model while labelling a file."
+                f"{path} is damaged, or was not saved by this version of weka_ebal or an earlier "
+                "one. Save a model while labelling a file."
             ) from None
-        if is_newer:
-            raise InputError(f"{path} is in a newer format. Upgrade weka_ebal.")
         if trained_with != jvm.weka_version():
             log.warning(
                 "%s was trained with Weka %s. If its answers must be the same to the last digit, "
@@ -50,7 +73,50 @@ class SavedModel:
                 path,
                 trained_with,
             )
-        return cls(model, encoder)
+        return saved
+
+    @classmethod
+    def _parsed(cls, content: bytes, source: str) -> tuple[Self, str]:
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            note, arrays = _unpacked(content)
+        else:  # Format 1 has its note as a third object of the Java stream.
+            classifier, _, third = load_objects(content, source, 3)
+            note, arrays = json.loads(str(third)), None
+        if note["format"] > FORMAT:
+            raise InputError(f"{source} is in a newer format. Upgrade weka_ebal.")
+        if arrays is None:
+            note |= {"encoder": _from_format_1(note["coding"]), "text": None, "viewpoints": []}
+        else:
+            (classifier,) = load_objects(content, source, 1)
+        encoder = Encoder.from_json(note["encoder"])
+        text = TextFeaturiser.from_data(note["text"], arrays or {}) if note["text"] else None
+        viewpoints = [Viewpoint(**one) for one in note["viewpoints"]]
+        model = model_of(classifier, _schema(encoder, text), viewpoints)
+        views = {COLUMNS, *((TERMS, LATENT) if text else ())}
+        members = len(model.members) if isinstance(model, Stack) else 0
+        if len(viewpoints_of(model)) != members or any(one.view not in views for one in viewpoints):
+            raise ValueError("The members and their features do not match")
+        return cls(model, encoder, text), note["versions"]["weka"]
+
+
+def _schema(encoder: Encoder, text: TextFeaturiser | None) -> Schema:
+    return text.schema(encoder.schema) if text else encoder.schema
+
+
+def _unpacked(content: bytes) -> tuple[dict[str, Any], dict[str, Any] | None]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        # Nothing that is stored uncompressed can be larger than the file.
+        entries = archive.infolist()
+        if any(one.compress_type or one.flag_bits & 1 for one in entries) or (
+            sum(one.file_size for one in entries) > len(content)
+        ):
+            raise ValueError("The archive is compressed or encrypted")
+        arrays = {
+            name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)))
+            for name in archive.namelist()
+            if name != _NOTE
+        }
+        return json.loads(archive.read(_NOTE)), arrays
 
 
 def _from_format_1(coding: dict[str, Any]) -> dict[str, Any]:

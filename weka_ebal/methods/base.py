@@ -10,12 +10,13 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from weka_ebal.bridge.learners.learner import learner
-from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.methods.pool import Pool, chosen_pool
-from weka_ebal.methods.state import Oracle, Outcome, Report, State, unreported
+from weka_ebal.methods.state import Oracle, Outcome, State
 from weka_ebal.methods.workers import Workers
+from weka_ebal.progress import Report, unreported
 
 _ITS_OWN: Any = None
 
@@ -72,7 +73,7 @@ class Method(_WithOptions, ABC):
             object.__setattr__(self, "pool", pool)
 
     @abstractmethod
-    def label(self, state: State) -> Outcome[Model]:
+    def label(self, state: State) -> Outcome[Trained]:
         """Learn from the rows in `state`, and return the model with how it came about."""
 
     def fit(
@@ -82,7 +83,7 @@ class Method(_WithOptions, ABC):
         workers: Workers,
         oracle: Oracle | None = None,
         report: Report = unreported,
-    ) -> Outcome[Model]:
+    ) -> Outcome[Trained]:
         """Call `label` with a new `State`."""
         return self.label(
             State(labelled, unlabelled, self.pool, workers, self.plain, oracle, report)

@@ -9,19 +9,16 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from weka_ebal.bridge.learners.learner import learner
-from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.model import Model, Trained
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.methods.auto.accuracy import Validation
 from weka_ebal.methods.pool import Pool
 from weka_ebal.methods.workers import Workers
+from weka_ebal.progress import Report, unreported
 from weka_ebal.table import Floats, Ints
 
 Oracle = Callable[[Ints], Ints]
-Report = Callable[[int, int, str], None]  # Steps done, steps in all, and the same in words.
 _ALL = slice(None)
-
-
-def unreported(done: int, total: int, text: str) -> None: ...
 
 
 class Stop(StrEnum):
@@ -157,7 +154,7 @@ class State:
             done, blanks, f"Iteration {len(self.history)}: {done:,} of {blanks:,} rows adopted"
         )
 
-    def outcome(self, stop: Stop) -> "Outcome[Model]":
+    def outcome(self, stop: Stop) -> "Outcome[Trained]":
         """The usual end: the main classifier on L as it is now."""
         return Outcome(self.main_model(), self.history, stop, dict(self.abstentions), self.support)
 

@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 
 from weka_ebal.bridge.learners.adapters import on_normalised_columns
-from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.bridge.learners.rows import WekaRows, labelled_and_blank
 from weka_ebal.methods.base import Method
-from weka_ebal.methods.state import Outcome, Report, unreported
+from weka_ebal.methods.state import Outcome
 from weka_ebal.methods.workers import Workers
+from weka_ebal.progress import Report, unreported
 from weka_ebal.table import Features, Floats, Ints, Table
 
 GIVEN = 0
@@ -38,7 +39,7 @@ class Transduction:
     labels: Ints
     iterations: Ints
     support: Floats
-    outcome: Outcome[Model]
+    outcome: Outcome[Trained]
 
     @property
     def confidence(self) -> Floats:
@@ -63,7 +64,7 @@ def transduce(
         return workers.run(lambda: _transduce(table, method, workers, report))
 
 
-def predict_probabilities(model: Model, features: Features, jobs: int | None = None) -> Floats:
+def predict_probabilities(model: Trained, features: Features, jobs: int | None = None) -> Floats:
     """Rows that sum to 1. Where the model has no answer, every class is as likely."""
     with Workers(jobs) as workers:
         rows = WekaRows(features).subset(np.arange(len(features)))
@@ -92,7 +93,7 @@ def _able_to_split(table: Table, method: Method) -> Method:
     """Weka's trees and discretisation take values within about 1e-5 of each other as equal."""
     values = table.features.values
     spans = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0)
-    too_fine = np.flatnonzero((spans > 0) & (spans < FINEST_SPAN))
+    too_fine = np.flatnonzero((spans > 0) & (spans < FINEST_SPAN) & ~table.schema.is_text)
     rescaling = method.with_learners(on_normalised_columns) if len(too_fine) else method
     if rescaling is method:
         return method

@@ -12,6 +12,7 @@ _SMO = "weka.classifiers.functions.SMO"
 _J48 = "weka.classifiers.trees.J48"
 _FORGETFUL = {
     "weka.classifiers.bayes.NaiveBayes",
+    "weka.classifiers.bayes.NaiveBayesMultinomial",
     "weka.classifiers.functions.Logistic",
     "weka.classifiers.rules.ZeroR",
     "weka.classifiers.trees.DecisionStump",

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -20,6 +20,15 @@ Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 # Well above the 1e-6 within which J48 keeps the earlier of two classes.
 _CLOSE = 1e-5
 _BATCH = 20_000
+
+
+class Trained(Protocol):
+    """One Weka classifier, or several with weights."""
+
+    @property
+    def classifier(self) -> JavaObject: ...
+
+    def probabilities(self, rows: Subset, mapper: Mapper = map) -> Floats: ...
 
 
 class Model:

@@ -1,8 +1,12 @@
 """A table's rows inside Java, and the Weka datasets made from subsets of them."""
 
 import hashlib
+import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import jpype
 import numpy as np
@@ -11,6 +15,8 @@ from numpy.typing import NDArray
 from weka_ebal.bridge.runtime.jvm import JavaObject, java_class, java_errors, java_list
 from weka_ebal.errors import JavaError
 from weka_ebal.table import UNLABELLED, Attribute, Features, Floats, Ints, Schema, Table
+
+COLUMNS = "columns"  # The view of a table without its text.
 
 
 def weka_header(schema: Schema) -> JavaObject:
@@ -48,6 +54,8 @@ class WekaRows:
         self.features = features
         self.schema = features.schema
         self._sent: dict[tuple[int, bool], NDArray[np.object_]] = {}
+        self._views: dict[str, WekaRows] = {}
+        self._making_view = threading.Lock()
 
     @cached_property
     def _header(self) -> JavaObject:
@@ -64,10 +72,30 @@ class WekaRows:
         Without attribute weights too, by which Weka's wrappers would drop columns at random.
         """
         *features, target = (
-            Attribute(one.name, one.values and tuple(map(str, range(len(one.values)))))
+            replace(one, values=one.values and tuple(map(str, range(len(one.values)))), weight=1)
             for one in (*self.schema.features, self.schema.target)
         )
         return WekaRows(replace(self.features, schema=Schema(tuple(features), target)))
+
+    def view(self, name: str) -> "WekaRows":
+        """The same rows with other features."""
+        if name == COLUMNS and not self.features.views:
+            return self
+        with self._making_view:
+            if name not in self._views:
+                self._views[name] = WekaRows(self._viewed(name))
+            return self._views[name]
+
+    def _viewed(self, name: str) -> Features:
+        features, target = self.features, self.schema.target
+        if name == COLUMNS:
+            attributes = tuple(one for one in self.schema.features if not one.is_text)
+            values = features.values[:, : len(attributes)]
+        else:
+            values = features.views[name]
+            attributes = tuple(Attribute(f"{target.name} {n}") for n in range(values.shape[1]))
+        weights = np.append(features.weights, np.ones(values.shape[0] - len(features)))
+        return Features(Schema(attributes, target), values, weights)
 
     def instances(self, indices: Ints, labels: Ints, *, sparse: bool) -> JavaObject:
         with java_errors(JavaError, "Cannot pass the rows to Weka"):
@@ -86,11 +114,15 @@ class WekaRows:
         sent = self._sent[label, sparse]
         new = indices[[row is None for row in sent[indices].tolist()]]
         if len(new):
-            target = np.full(len(new), np.nan if label == UNLABELLED else label)
-            arrays = jpype.JArray.of(np.column_stack([self.features.values[new], target]))
-            make = java_class("weka.core.SparseInstance" if sparse else "weka.core.DenseInstance")
+            values, target = self.features.values[new], np.nan if label == UNLABELLED else label
             weights = self.features.weights[new].tolist()
-            sent[new] = np.fromiter(map(make, weights, arrays), dtype=object, count=len(new))
+            if isinstance(values, np.ndarray):
+                arrays = jpype.JArray.of(np.column_stack([values, np.full(len(new), target)]))
+                make = java_class(f"weka.core.{'Sparse' if sparse else 'Dense'}Instance")
+                made: Iterator[JavaObject] = map(make, weights, arrays)
+            else:
+                made = _sparse_instances(values, target, weights)
+            sent[new] = np.fromiter(made, dtype=object, count=len(new))
         return sent[indices]
 
 
@@ -101,12 +133,23 @@ class Subset:
     rows: WekaRows
     indices: Ints
     labels: Ints
+    own_weights: Floats | None = None  # In place of the table's.
 
     def __len__(self) -> int:
         return len(self.indices)
 
     def __getitem__(self, positions: "Ints | NDArray[np.bool_] | slice") -> "Subset":
-        return Subset(self.rows, self.indices[positions], self.labels[positions])
+        weights = None if self.own_weights is None else self.own_weights[positions]
+        return Subset(self.rows, self.indices[positions], self.labels[positions], weights)
+
+    def view(self, name: str) -> "Subset":
+        return replace(self, rows=self.rows.view(name))
+
+    def without_labels(self) -> "Subset":
+        return self.rows.subset(self.indices)
+
+    def weighted(self, weights: Floats) -> "Subset":
+        return replace(self, own_weights=weights)
 
     def extended(self, indices: Ints, labels: Ints) -> "Subset":
         return Subset(self.rows, np.append(self.indices, indices), np.append(self.labels, labels))
@@ -124,7 +167,11 @@ class Subset:
 
     @property
     def weights(self) -> Floats:
-        return self.rows.features.weights[self.indices]
+        return (
+            self.rows.features.weights[self.indices]
+            if self.own_weights is None
+            else self.own_weights
+        )
 
     @cached_property
     def class_counts(self) -> Ints:
@@ -132,7 +179,28 @@ class Subset:
 
     def instances(self, *, sparse: bool = False) -> JavaObject:
         """A new `Instances` each time, because some learners change the one they are given."""
-        return self.rows.instances(self.indices, self.labels, sparse=sparse)
+        if self.own_weights is None:
+            return self.rows.instances(self.indices, self.labels, sparse=sparse)
+        # Weighted rows change their labels often, so the copies in `instances` are labelled.
+        instances = self.without_labels().instances(sparse=sparse)
+        labels, weights = self.labels.astype(float).tolist(), self.own_weights.tolist()
+        for row, label, weight in zip(instances, labels, weights, strict=True):
+            row.setClassValue(label)
+            row.setWeight(weight)
+        return instances
+
+
+def _sparse_instances(values: Any, target: float, weights: list[float]) -> Iterator[JavaObject]:
+    from scipy import sparse
+
+    make, doubles, ints = java_class("weka.core.SparseInstance"), jpype.JDouble[:], jpype.JInt[:]
+    rows = sparse.hstack(
+        [values, sparse.csr_array(np.full((len(weights), 1), target))], "csr", float
+    )
+    rows.sort_indices()
+    columns = rows.indices.astype(np.int32)
+    for weight, (start, end) in zip(weights, pairwise(rows.indptr.tolist()), strict=True):
+        yield make(weight, doubles(rows.data[start:end]), ints(columns[start:end]), rows.shape[1])
 
 
 def labelled_and_blank(table: Table) -> tuple[Subset, Subset]:

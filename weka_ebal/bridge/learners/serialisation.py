@@ -2,9 +2,8 @@
 
 import jpype
 
-from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.bridge.learners.rows import weka_header
-from weka_ebal.bridge.learners.stacking import model_of
 from weka_ebal.bridge.runtime.jvm import JavaObject, java_class, java_errors, java_major_version
 from weka_ebal.errors import InputError, JavaSetting, Setting, StorageError
 from weka_ebal.table import Schema
@@ -34,35 +33,33 @@ _ADMITTED = (
 )
 
 
-def dump_model(model: Model, schema: Schema, note: str) -> bytes:
-    """`note` follows as a third object, which Weka does not read."""
+def dump_model(model: Trained, schema: Schema) -> bytes:
     with java_errors(StorageError, "Weka cannot save this model", "Choose another classifier."):
         buffer = java_class("java.io.ByteArrayOutputStream")()
         stream = java_class("java.io.ObjectOutputStream")(buffer)
-        for part in (model.classifier, weka_header(schema), note):
+        for part in (model.classifier, weka_header(schema)):
             stream.writeObject(part)
         stream.close()
         return bytes(memoryview(buffer.toByteArray()))
 
 
-def load_model(content: bytes, source: str, *, trusted: bool = False) -> tuple[Model, str]:
+def load_objects(
+    content: bytes, source: str, count: int, *, trusted: bool = False
+) -> list[JavaObject]:
+    """The first objects of the stream, which begin with a classifier."""
     what = f"{source} is not a whole model from weka-ebal, or holds classes that models do not need"
-    remedy = (
-        "Save one with {} while labelling, and load it with the same {} and {}.",
-        Setting("model"),
-        JavaSetting("weka"),
-        JavaSetting("jars"),
-    )
+    advice = "Save one with {} while labelling, and load it with the same {} and {}."
+    remedy = (advice, Setting("model"), JavaSetting("weka"), JavaSetting("jars"))
     with java_errors(InputError, what, *remedy):
         stream = java_class("weka.core.SerializationHelper").getObjectInputStream(
             java_class("java.io.ByteArrayInputStream")(jpype.JArray(jpype.JByte)(content))
         )
         if not trusted:
             _admit_only_models(stream, len(content))
-        classifier, _, note = (stream.readObject() for _ in range(3))
-    if not isinstance(classifier, java_class("weka.classifiers.Classifier")):
+        objects = [stream.readObject() for _ in range(count)]
+    if not isinstance(objects[0], java_class("weka.classifiers.Classifier")):
         raise InputError(f"{what}.", *remedy)
-    return model_of(classifier), str(note)
+    return objects
 
 
 def _admit_only_models(stream: JavaObject, size: int) -> None:

@@ -1,18 +1,20 @@
-"""Trained classifiers and their weights as one Weka `Stacking`.
+"""Trained classifiers with their weights, and the same as one Weka `Stacking`.
 
-Its meta classifier gives class c the score `bias[c] + sum(weight[m] * evidence(p[m, c]))` over the
-members m, and returns the softmax. `NaiveBayesMultinomial` computes just that when it has learned
-from one made-up row per class.
+Class c gets the score `bias[c] + sum(weight[m] * evidence(p[m, c]))` over the members m, and the
+answer is the softmax. For plain Weka, `NaiveBayesMultinomial` computes just that as the meta
+classifier, when it has learned from one made-up row per class.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from weka_ebal.bridge.learners.capabilities import Capabilities, capabilities_of
-from weka_ebal.bridge.learners.learner import learner
-from weka_ebal.bridge.learners.model import Mapper, Model
-from weka_ebal.bridge.learners.rows import Subset, WekaRows
+from weka_ebal.bridge.learners.learner import command_line_of, learner
+from weka_ebal.bridge.learners.model import Mapper, Model, Trained
+from weka_ebal.bridge.learners.rows import COLUMNS, Subset, WekaRows
 from weka_ebal.bridge.runtime.jvm import JavaObject, class_name, java_errors
 from weka_ebal.errors import LearnerError
 from weka_ebal.table import Attribute, Features, Floats, Schema
@@ -28,61 +30,125 @@ _META = (
     " -W weka.classifiers.bayes.NaiveBayesMultinomial"
 )
 _ANSWERS_AT_ONCE = 4_000_000
+_DECIMALS = 8  # Few enough to be read back exactly from the meta classifier.
 
 
 def evidence(probabilities: Floats) -> Floats:
     return np.log1p(_DOUBT * np.nan_to_num(probabilities))
 
 
-class Stack(Model):
-    """Answers as its `Stacking` does, but can ask the members side by side."""
+def log_softmax(scores: Floats) -> Floats:
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)))
 
-    def __init__(self, stacking: JavaObject, members: Sequence[Model]) -> None:
-        super().__init__(stacking, Capabilities())
-        self._members = members
-        self._meta = Model(stacking.getMetaClassifier(), Capabilities())
+
+def combined(answers: Sequence[Floats] | Floats, weights: Floats, bias: Floats) -> Floats:
+    terms = (weight * evidence(one) for weight, one in zip(weights, answers, strict=True))
+    return np.exp(log_softmax(bias + sum(terms)))
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """Which features a member sees, and how its answers are put on the others' scale.
+
+    Parameters
+    ----------
+    power, shares
+        With shares, each probability is raised to the power and multiplied by its class's share.
+    """
+
+    view: str = COLUMNS
+    power: float = 1
+    shares: Sequence[float] | None = None
+
+    def adjusted(self, answers: Floats) -> Floats:
+        if self.shares is None:
+            return answers
+        logs = self.power * np.log(np.nan_to_num(answers) + 1e-300) + np.log(self.shares)
+        return np.exp(log_softmax(logs))
+
+
+class Stack:
+    def __init__(
+        self,
+        members: Sequence[Trained],
+        weights: Floats,
+        bias: Floats,
+        schema: Schema,
+        viewpoints: Sequence[Viewpoint] = (),
+    ) -> None:
+        self.members, self._schema = members, schema
+        self.viewpoints = viewpoints or [Viewpoint()] * len(members)
+        self._weights, self._bias = weights.round(_DECIMALS), (bias - bias.max()).round(_DECIMALS)
 
     def probabilities(self, rows: Subset, mapper: Mapper = map) -> Floats:
-        classes = len(rows.schema.classes)
-        size = max(1, _ANSWERS_AT_ONCE // (classes * len(self._members)))
-        answers = np.empty((len(rows), classes))
+        size = max(1, _ANSWERS_AT_ONCE // (len(self._bias) * len(self.members)))
+        answers = np.empty((len(rows), len(self._bias)))
         for start in range(0, len(rows), size):
-            answers[start : start + size] = self._combined(rows[start : start + size], mapper)
+            opinions = self.opinions(rows[start : start + size], mapper)
+            answers[start : start + size] = combined(opinions, self._weights, self._bias)
         return answers
 
-    def _combined(self, rows: Subset, mapper: Mapper) -> Floats:
-        opinions = list(mapper(lambda member: member.probabilities(rows), self._members))
-        return self._meta.probabilities(_made_up(np.hstack(opinions), rows.schema.target))
+    def opinions(self, rows: Subset, mapper: Mapper = map) -> list[Floats]:
+        def ask(number: int) -> Floats:
+            viewpoint = self.viewpoints[number]
+            return viewpoint.adjusted(self.members[number].probabilities(rows.view(viewpoint.view)))
+
+        return list(mapper(ask, range(len(self.members))))
+
+    @cached_property
+    def classifier(self) -> JavaObject:
+        """Without text, it answers in plain Weka as this does."""
+        target, bias, classes = self._schema.target, self._bias, len(self._bias)
+        zeros, first = np.zeros((1, len(self._schema.features))), np.zeros(2, dtype=np.intp)
+        with java_errors(LearnerError, "Weka cannot combine the pool"):
+            # Training on two rows is the public way to give Stacking its headers.
+            stacking = learner(f"{_STACKING} -X 2").untrained()
+            stacking.setClassifiers(
+                [learner("weka.classifiers.rules.ZeroR").untrained() for _ in self.members]
+            )
+            two = WekaRows(Features.unweighted(self._schema, zeros)).subset(first, first)
+            stacking.buildClassifier(two.instances())
+            stacking.setClassifiers([member.classifier for member in self.members])
+
+            meta = learner(_META).untrained()
+            extremes = np.outer([0.0, 1.0], np.ones(len(self.members) * classes))
+            meta.buildClassifier(_made_up(extremes, target, np.ones(2)).instances())
+            # Naive Bayes adds 1 to every count, of rows and of words.
+            row_counts = 2 * np.exp(bias - bias.min()) - 1
+            word_counts = np.kron(np.expm1(self._weights), np.eye(classes))
+            lessons = _made_up(word_counts / row_counts[:, np.newaxis], target, row_counts)
+            meta.getClassifier().buildClassifier(lessons.instances())
+            stacking.setMetaClassifier(meta)
+        return stacking
 
 
-def model_of(classifier: JavaObject) -> Model:
+def model_of(
+    classifier: JavaObject, schema: Schema, viewpoints: Sequence[Viewpoint] = ()
+) -> Trained:
     """A trained classifier, such as one read from a file."""
-    if class_name(classifier) != _STACKING:
+    meta = classifier.getMetaClassifier() if class_name(classifier) == _STACKING else None
+    if meta is None or _unseeded(command_line_of(meta)) != _unseeded(learner(_META).command):
         return Model(classifier, capabilities_of(classifier))
-    return Stack(classifier, [model_of(member) for member in classifier.getClassifiers()])
+    members = [model_of(member, schema) for member in classifier.getClassifiers()]
+    # The meta classifier's log-odds are linear, so a row for each member shows its weight.
+    probes = np.kron(np.eye(len(members) + 1)[:, 1:], np.eye(len(schema.classes))[0])
+    logs = np.log(Model(meta, Capabilities()).probabilities(_made_up(probes, schema.target)))
+    odds = logs[:, 0] - logs[:, 1]
+    weights = (odds[1:] - odds[0]) / evidence(np.ones(1))
+    stack = Stack(members, weights, logs[0], schema, viewpoints)
+    stack.classifier = classifier
+    return stack
 
 
-def stacked(members: Sequence[Model], weights: Floats, bias: Floats, rows: Subset) -> Stack:
-    target, classes = rows.schema.target, len(bias)
-    with java_errors(LearnerError, "Weka cannot combine the pool"):
-        # Training on two rows is the public way to give Stacking its headers.
-        stacking = learner(f"{_STACKING} -X 2").untrained()
-        stacking.setClassifiers(
-            [learner("weka.classifiers.rules.ZeroR").untrained() for _ in members]
-        )
-        stacking.buildClassifier(rows[np.zeros(2, dtype=np.intp)].instances())
-        stacking.setClassifiers([member.classifier for member in members])
+def viewpoints_of(model: Trained) -> Sequence[Viewpoint]:
+    """What Weka's own form of a model leaves out."""
+    return model.viewpoints if isinstance(model, Stack) else ()
 
-        meta = learner(_META).untrained()
-        extremes = np.outer([0.0, 1.0], np.ones(len(members) * classes))
-        meta.buildClassifier(_made_up(extremes, target, np.ones(2)).instances())
-        # Naive Bayes adds 1 to every count, of rows and of words.
-        row_counts = 2 * np.exp(bias - bias.min()) - 1
-        word_counts = np.kron(np.expm1(weights), np.eye(classes))
-        lessons = _made_up(word_counts / row_counts[:, np.newaxis], target, row_counts)
-        meta.getClassifier().buildClassifier(lessons.instances())
-        stacking.setMetaClassifier(meta)
-    return Stack(stacking, members)
+
+def _unseeded(command: str) -> str:
+    """Weka's FilteredClassifier changes seeds as it trains."""
+    return "".join(character for character in command if character not in "-0123456789")
 
 
 def _made_up(values: Floats, target: Attribute, weights: Floats | None = None) -> Subset:

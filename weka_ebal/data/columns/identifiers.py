@@ -23,13 +23,12 @@ def why_useless(
     known = values[~np.isnan(values)]
     if not len(known):
         return "empty"
-    is_index = column.is_index or _INDEX_NAME.fullmatch(column.name) is not None
-    is_named = is_index or _IDENTIFIER_NAME.search(column.name) is not None
+    is_index, is_named = _is_index(column), is_named_as_identifier(column)
+    distinct = len(np.unique(known))
     if feature.values is not None:
-        return _why_too_varied(feature.values, len(np.unique(known)), len(known), is_named)
+        return "an identifier" if is_too_varied(distinct, len(known), is_named=is_named) else None
     if (known != np.round(known)).any():
         return None
-    distinct = len(np.unique(known))
     # Rows that were repeated, or two files that were joined, repeat some of their numbers.
     mostly_counts = len(known) >= 10 and np.mean(np.diff(known) == 1) > 0.8
     if is_named and (distinct >= (0.4 if is_index else 0.9) * len(values) or mostly_counts):
@@ -40,11 +39,15 @@ def why_useless(
     return None
 
 
-def _why_too_varied(
-    categories: tuple[str, ...], distinct: int, filled: int, is_named: bool
-) -> str | None:
+def is_too_varied(distinct: int, filled: int, *, is_named: bool = False) -> bool:
+    """For categories, most of which would then be seen once or never."""
     is_varied = distinct > MAX_CATEGORIES or (distinct > 20 and distinct > filled / 2)
-    if not is_varied and not (distinct == filled > 1 and (is_named or distinct >= 8)):
-        return None
-    is_prose = sum(" " in value for value in categories) > len(categories) / 2
-    return "free text" if is_prose else "an identifier"
+    return is_varied or (distinct == filled > 1 and (is_named or distinct >= 8))
+
+
+def is_named_as_identifier(column: Column) -> bool:
+    return _is_index(column) or _IDENTIFIER_NAME.search(column.name) is not None
+
+
+def _is_index(column: Column) -> bool:
+    return column.is_index or _INDEX_NAME.fullmatch(column.name) is not None

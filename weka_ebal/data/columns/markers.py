@@ -12,7 +12,7 @@ import numpy as np
 from weka_ebal.data.columns import blanks
 from weka_ebal.data.columns.spellings import look_alike_key
 from weka_ebal.data.matrix import NumericCoder
-from weka_ebal.table import UNLABELLED, Features, Floats, Ints
+from weka_ebal.table import LATENT, UNLABELLED, Features, Floats, Ints
 
 _WORDS = blanks.NOT_AVAILABLE | {"-", "unlabelled", "unlabeled"}
 _ROWS_OF_EACH_SIDE = 800
@@ -52,11 +52,18 @@ def judged(features: Features, labels: Ints, suspect: int) -> Verdict:
     if not len(marked) or not len(others):
         return Verdict.UNCLEAR if len(marked) else Verdict.CLASS
     random = np.random.RandomState(0)
-    most = min(_ROWS_OF_EACH_SIDE, max(50, _MOST_CELLS // features.schema.widths.sum()))
+    most = min(_ROWS_OF_EACH_SIDE, max(50, _MOST_CELLS // (features.schema.widths.sum() or 1)))
     sides = [random.permutation(side)[:most] for side in (marked, others)]
     rows = random.permutation(np.concatenate(sides))
     groups, values = labels[rows], features.values[rows]
-    points, has_signal = _weighted(NumericCoder(features.schema, values)(values), groups)
+    inputs = NumericCoder(features.schema, values)(values)
+    if features.documents and any((documents := features.documents[rows]).texts):
+        from weka_ebal.data.text_features.space import TextSpace
+
+        inputs = np.hstack([inputs, TextSpace.fitted(documents).views(documents)[LATENT]])
+    if not inputs.size:
+        return Verdict.UNCLEAR
+    points, has_signal = _weighted(inputs, groups)
     nearest = _nearest(points, int(np.clip(len(others) // 4, 1, _NEIGHBOURS)))
 
     def marked_neighbours(groups: Ints) -> float:

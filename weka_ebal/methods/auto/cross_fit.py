@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, islice, product
 
 import numpy as np
@@ -10,11 +10,12 @@ import numpy as np
 from weka_ebal.bridge.learners.adapters import on_columns, with_bags_of_at_most, with_relative_gamma
 from weka_ebal.bridge.learners.model import Model
 from weka_ebal.bridge.learners.rows import Subset
+from weka_ebal.bridge.learners.stacking import Viewpoint
 from weka_ebal.errors import LearnerError
 from weka_ebal.methods.auto.folds import Folds
 from weka_ebal.methods.auto.row_limits import MOST_ROWS_PER_TREE, most_rows
 from weka_ebal.methods.auto.weights import Opinions
-from weka_ebal.methods.state import State
+from weka_ebal.methods.state import Iteration, State
 from weka_ebal.table import Floats, Ints
 
 FEWEST_ROWS_PER_CLASS = 10
@@ -35,11 +36,29 @@ class CrossFitted:
     candidate: Candidate
     models: dict[int, Model]
     held_out: Floats
+    viewpoint: Viewpoint = field(default_factory=Viewpoint)
 
 
-def opinions_of(tried: Sequence[CrossFitted]) -> Opinions:
-    seats = [one.candidate.seats for one in tried]
-    return Opinions(np.array([one.held_out for one in tried]), np.array(seats))
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The learners on one kind of column, and the rows of U that its students learned from."""
+
+    members: list[CrossFitted]
+    students: list[CrossFitted]
+    adopted: Iteration | None
+
+    @property
+    def learners(self) -> list[CrossFitted]:
+        return self.members + self.students
+
+
+def opinions_of(*groups: Sequence[CrossFitted]) -> Opinions:
+    learners = [one for group in groups for one in group]
+    return Opinions(
+        np.array([one.held_out for one in learners]),
+        np.array([one.candidate.seats for one in learners]),
+        np.repeat(np.arange(len(groups)), list(map(len, groups))),
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Cross-validation within the labelled rows."""
 
+import copy
 import math
 
 import numpy as np
@@ -36,6 +37,23 @@ class Folds:
         self.trials = range(needed + 1)
         self.lone_share = float((counts == 1).sum() / len(labelled))
 
+    def view(self, name: str) -> "Folds":
+        viewed = copy.copy(self)
+        viewed.labelled = self.labelled.view(name)
+        return viewed
+
+    @property
+    def shares(self) -> Floats:
+        """Of the classes. One without a label stays possible in name only."""
+        rows = self.labelled
+        totals = np.bincount(rows.labels, self._row_weights, len(rows.class_counts))
+        shares = np.where(rows.class_counts > 0, totals + 0.5, 1e-6)
+        return np.asarray(shares / shares.sum())
+
+    @property
+    def _row_weights(self) -> Floats:
+        return self.labelled.weights / (self.labelled.weights.mean() or 1)
+
     def training(self, trial: int) -> Subset:
         return self.labelled[self.of_row != trial]
 
@@ -51,15 +69,9 @@ class Folds:
 
     def blend(self, opinions: Opinions, without_fold: int = NEVER) -> Blend:
         """Fitted to the learners' gathered answers."""
-        rows = self.labelled
-        weights = rows.weights / (rows.weights.mean() or 1)
-        totals = np.bincount(rows.labels, weights, len(rows.class_counts))
-        # A class without a label stays possible in name only.
-        shares = np.where(rows.class_counts > 0, totals + 0.5, 1e-6)
         used = (self.of_row != NEVER) & (self.of_row != without_fold)
-        return Blend.fitted(
-            opinions.about(used), rows.labels[used], weights[used], shares / shares.sum()
-        )
+        truth = self.labelled.labels[used]
+        return Blend.fitted(opinions.about(used), truth, self._row_weights[used], self.shares)
 
     def judged(self, opinions: Opinions) -> tuple[Floats, Bools]:
         """The blend's confidence in each held-out row, and whether it is right."""

@@ -42,6 +42,8 @@ class Clustering:
         self._coder = NumericCoder(labelled.schema, values)
         coded = self._coder(values)
         self._lowest, self._span = coded.min(axis=0), np.ptp(coded, axis=0)
+        # The features of a text have one scale between them, which says how much each matters.
+        self._span[np.repeat(labelled.schema.is_text, labelled.schema.widths)] = 1
         self.points = self._scaled(coded)
         self.labelled = len(labels)
         means = [

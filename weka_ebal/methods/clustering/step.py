@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self
 
-from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.errors import InputError
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.self_training.baselines import SelfTraining
@@ -43,7 +43,7 @@ class ClusterStep(Method):
     def choose(self, state: State) -> tuple[Ints, Ints]:
         """Positions in U, and their labels."""
 
-    def label(self, state: State) -> Outcome[Model]:
+    def label(self, state: State) -> Outcome[Trained]:
         if len(state.unlabelled):
             positions, labels = self.choose(state)
             state.adopt(Batch(positions[labels != UNLABELLED], labels[labels != UNLABELLED]))

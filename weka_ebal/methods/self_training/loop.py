@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 
-from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.state import Batch, Outcome, State, Stop
 
@@ -38,7 +38,7 @@ class SelfTrainingMethod(Method):
         It is not resumed once U is empty. To stop earlier, return, or yield the reason.
         """
 
-    def label(self, state: State) -> Outcome[Model]:
+    def label(self, state: State) -> Outcome[Trained]:
         """Run the loop."""
         return state.outcome(self._adopt_until_stopped(state))
 

@@ -1,0 +1,134 @@
+"""Weka's learners on a table's text.
+
+Logistic regression on features that are mixed with the neighbours' is the teacher. Its student,
+multinomial naive Bayes, learns from the terms of every row, and so carries what the unlabelled
+rows showed to new ones. None of them rescales its inputs: the small latent features are small
+because they matter less.
+"""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from weka_ebal.bridge.learners.model import Model
+from weka_ebal.bridge.learners.rows import Subset, WekaRows
+from weka_ebal.bridge.learners.stacking import Viewpoint
+from weka_ebal.methods.auto.cross_fit import Candidate, CrossFitted, Group
+from weka_ebal.methods.auto.folds import Folds
+from weka_ebal.methods.auto.text_graph import smoothed
+from weka_ebal.methods.state import Iteration, State
+from weka_ebal.table import LATENT, TERMS, Bools, Features, Floats
+
+LOGISTIC = "weka.classifiers.functions.Logistic -C -S -R 0.05 -M 30"
+BAYES = "weka.classifiers.bayes.NaiveBayesMultinomial"
+SEATS = {LOGISTIC: 1, BAYES: 3}
+ROUNDS = 2  # In the second, the student is its own teacher.
+MOST_TAUGHT_ROWS = 30_000
+MOST_LOGISTIC_WORK = 5e7  # Rows times inputs times classes.
+SPREAD = 1.5  # Of the student's log-probabilities, once they are scaled.
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    learners: dict[str, tuple[Model, Viewpoint]]
+    held_out: dict[str, Floats]
+    guesses: Floats
+
+
+def text_learners(state: State, folds: Folds, unlabelled: Subset) -> Group:
+    """`unlabelled` is in a random order."""
+    sample, done = unlabelled[:MOST_TAUGHT_ROWS], count(1)
+    school = _School(state, folds, sample)
+
+    def trial(number: int) -> _Trial:
+        found, finished, total = school.trial(number), next(done), len(folds.trials)
+        state.report(finished, total, f"Training on the text: {finished} of {total}")
+        return found
+
+    trials = state.workers.map(trial, folds.trials)
+    member, student = (
+        CrossFitted(
+            Candidate(command, SEATS[command], len(folds.labelled), is_narrow=False),
+            {folds.trials[-1]: model},
+            folds.gathered([one.held_out[command] for one in trials]),
+            viewpoint,
+        )
+        for command, (model, viewpoint) in trials[-1].learners.items()
+    )
+    return Group([member], [student], Iteration(sample.indices, trials[-1].guesses.argmax(axis=1)))
+
+
+class _School:
+    """Its rows are the classes' names, which count as examples, then L, then a sample of U."""
+
+    def __init__(self, state: State, folds: Folds, sample: Subset) -> None:
+        self._state, self._folds = state, folds
+        labelled = folds.labelled
+        named = [n for n in labelled.rows.features.named_classes if labelled.class_counts[n]]
+        classes = np.array(named, dtype=np.intp)
+        names = labelled.rows.subset(len(labelled.rows.features) + classes, classes)
+        self._names, self._rows = len(names), names.followed_by(labelled).followed_by(sample)
+        self._latent, self._terms = self._rows.view(LATENT), self._rows.view(TERMS)
+        smooth = Features(
+            self._latent.schema, smoothed(self._rows, state.workers), self._latent.weights
+        )
+        self._smooth = WekaRows(smooth).subset(np.arange(len(smooth)), self._rows.labels)
+        self._sizes = self._terms.values.sum(axis=1)
+
+    def trial(self, number: int) -> _Trial:
+        """The rows that it holds out are taught as those of U are."""
+        is_known = np.zeros(len(self._rows), dtype=bool)
+        is_known[: self._names] = True
+        is_known[self._names + np.flatnonzero(self._folds.of_row != number)] = True
+        teacher = self._logistic(self._smooth[is_known])
+        guesses = teacher.probabilities(self._smooth.without_labels()[~is_known])
+        for round_number in range(1, ROUNDS + 1):
+            student = self._student(is_known, guesses)
+            # The last round's answers only have to show their scale.
+            asked = np.flatnonzero(~is_known) if round_number < ROUNDS else np.arange(0)
+            sampled = np.append(asked, np.arange(len(is_known))[-500:])
+            answers = student.probabilities(self._terms.without_labels()[sampled])
+            power = self._power(answers)
+            if len(asked):
+                guesses = Viewpoint(TERMS, power, np.ones(answers.shape[1]).tolist()).adjusted(
+                    answers[: len(asked)]
+                )
+        # Every class counts the same in training, and gets its share back in the answers.
+        shares, held_out = self._folds.shares.tolist(), self._folds.held_out(number)
+        learners = {
+            LOGISTIC: (self._logistic(self._latent[is_known]), Viewpoint(LATENT, 1, shares)),
+            BAYES: (student, Viewpoint(TERMS, power, shares)),
+        }
+        found = {
+            command: viewpoint.adjusted(model.probabilities(held_out.view(viewpoint.view)))
+            for command, (model, viewpoint) in learners.items()
+        }
+        is_last = number == self._folds.trials[-1]
+        return _Trial(learners, found, guesses) if is_last else _Trial({}, found, guesses[:0])
+
+    def _logistic(self, rows: Subset) -> Model:
+        classes = np.count_nonzero(rows.class_counts)
+        rows = rows[
+            : max(3 * classes, int(MOST_LOGISTIC_WORK / classes / len(rows.schema.features)))
+        ]
+        return self._state.train(LOGISTIC, _balanced(rows, np.ones(len(rows)), len(rows) / classes))
+
+    def _student(self, is_known: Bools, guesses: Floats) -> Model:
+        terms = self._terms
+        labels, weights = terms.labels.copy(), terms.weights.copy()
+        labels[~is_known] = guesses.argmax(axis=1)
+        weights[~is_known] *= guesses.max(axis=1)
+        lesson = terms.rows.subset(terms.indices, labels).weighted(weights)
+        # Each class gets one count for each term on average, beside the one that Weka adds.
+        return self._state.train(BAYES, _balanced(lesson, self._sizes, len(terms.schema.features)))
+
+    def _power(self, answers: Floats) -> float:
+        logs = np.log(answers[:, self._folds.labelled.class_counts > 0] + 1e-300)
+        return SPREAD / max(1e-3, float((logs - logs.mean(axis=1, keepdims=True)).std()))
+
+
+def _balanced(rows: Subset, sizes: Floats, total: float) -> Subset:
+    """With weights at which the sizes of each class's rows add up to the total."""
+    sums = np.bincount(rows.labels, rows.weights * sizes)[rows.labels]
+    return rows.weighted(rows.weights * total / np.where(sums > 0, sums, np.inf))

@@ -25,6 +25,7 @@ from weka_ebal.experiment.splits import Published, Split, Splitter, Stated
 from weka_ebal.methods.pool import chosen_pool
 from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.workers import Workers
+from weka_ebal.trust.accuracy import Evidence
 from weka_ebal.table import Table
 
 KEY = ("dataset", "labelled", "method")
@@ -74,7 +75,8 @@ def one_fold(table: Table, rows: WekaRows, method: str, workers: Workers, split:
         # The estimate that `label` prints, against the truth about the rows that it would fill.
         checked = blanks[np.random.RandomState(0).permutation(len(blanks))[:CHECKED_BLANKS]]
         answers = outcome.model.probabilities(checked)
-        if claim := outcome.validation.accuracy(answers.max(axis=1)):
+        evidence = Evidence(outcome.validation.held_out, outcome.validation.lone_share)
+        if claim := evidence.accuracy(answers.max(axis=1)):
             real = (answers.argmax(axis=1) == truth[checked.indices]).mean()
             found["interval_held"] = claim.low <= real <= claim.high
     return found

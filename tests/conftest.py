@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -55,3 +56,21 @@ def paper_data():
     if not (folder := os.environ.get("WEKA_EBAL_TEST_DATA")):
         pytest.skip("WEKA_EBAL_TEST_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def page():
+    """In the Chromium on the PATH."""
+    from playwright.sync_api import sync_playwright
+
+    program = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    )
+    if not program:
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser.new_page()
+        browser.close()

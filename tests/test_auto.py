@@ -23,14 +23,16 @@ from weka_ebal.bridge.learners.adapters import with_bags_of_at_most, with_relati
 from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.bridge.learners.stacking import Stack
 from weka_ebal.bridge.runtime.jvm import java_class
-from weka_ebal.methods.auto.accuracy import Validation
 from weka_ebal.methods.auto.features import narrow_columns
 from weka_ebal.methods.auto.folds import NEVER, Folds
+from weka_ebal.methods.auto.validation import HeldOut
 from weka_ebal.methods.auto.weights import Blend, Opinions
 from weka_ebal.methods.pool import Pool
 from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.transduction import transduce
 from weka_ebal.table import Attribute, Features, Schema, Table
+from weka_ebal.trust.accuracy import Evidence
+from weka_ebal.trust.assessment import Assessment
 
 seeds = st.integers(0, 10_000)
 RBF = 'SMO -N {} -K "weka.classifiers.functions.supportVector.RBFKernel -G 1"'
@@ -96,8 +98,11 @@ def test_weight_goes_to_the_learner_that_is_right_and_undoes_its_overconfidence(
 def test_the_interval_holds_the_truth_at_least_95_times_in_100(rows, share):
     random, held, widths = np.random.RandomState(0), [], []
     for _ in range(1000):
-        validation = Validation([], 0, np.full(rows, share), random.rand(rows) < share, 0)
-        claim = validation.accuracy(np.full(200, share))
+        is_wrong = (random.rand(rows) >= share).astype(int)
+        answers = np.tile([share, *[(1 - share) / 9] * 9], (rows, 1))
+        claim = Evidence(HeldOut(np.arange(rows), is_wrong, answers, answers[:, 0])).accuracy(
+            np.full(200, share)
+        )
         held.append(claim.low <= random.binomial(200, share) / 200 <= claim.high)
         widths.append(claim.high - claim.low)
     assert np.mean(held) >= 0.95
@@ -110,7 +115,7 @@ def test_random_labels_get_low_confidence_and_no_leak_flatters_the_estimate():
         table = numeric_table(random.normal(size=(500, 4)), random.randint(2, size=500))
         result = accuracy(table, 150, make_method("auto"))[1]
         confidences.append(result.confidence[150:].mean())
-        estimates.append(result.outcome.validation.accuracy(result.confidence[150:]).estimate)
+        estimates.append(Assessment.of(hidden_after(table, 150), result).accuracy.estimate)
     assert np.mean(estimates) == pytest.approx(0.5, abs=0.05)
     assert np.mean(confidences) < 0.6
 
@@ -173,7 +178,7 @@ def test_one_label_for_each_class_is_enough_but_gives_no_estimate():
     values = np.eye(3)[labels] * 8 + np.random.RandomState(0).normal(size=(90, 3))
     real, result = accuracy(numeric_table(values, labels), 3, make_method("auto"))
     assert real == 1
-    assert result.outcome.validation.accuracy(result.confidence[3:]) is None
+    assert Evidence(result.outcome.validation.held_out).accuracy(result.confidence[3:]) is None
 
 
 def test_a_declared_class_without_a_label_is_never_given():

@@ -6,6 +6,7 @@ from .data.read_options import ReadOptions as ReadOptions
 from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .errors import WekaEbalError as WekaEbalError
+from .estimators.audit import audit_labels as audit_labels
 from .estimators.auto import AutoClassifier as AutoClassifier
 from .estimators.base import WekaEstimator as WekaEstimator
 from .estimators.by_name import MethodClassifier as MethodClassifier
@@ -15,6 +16,8 @@ from .estimators.self_labelling import EbALClassifier as EbALClassifier
 from .estimators.self_labelling import FlexConClassifier as FlexConClassifier
 from .estimators.self_labelling import SelfTrainingClassifier as SelfTrainingClassifier
 from .estimators.self_labelling import WekaClassifier as WekaClassifier
+from .labelling.audit import AuditResult as AuditResult
+from .labelling.audit import audit_file as audit_file
 from .labelling.coverage import DiagnoseResult as DiagnoseResult
 from .labelling.coverage import SuggestResult as SuggestResult
 from .labelling.coverage import diagnose_file as diagnose_file

@@ -21,6 +21,9 @@ MAX_CELLS = 100_000_000
 MAX_MAGNITUDE = 1e150
 # The views of a table's text: weighted terms, and latent features.
 TERMS, LATENT = "terms", "latent"
+# Where those include embeddings, the same without: an encoder may not know the language.
+PLAIN_TERMS, PLAIN_LATENT = "plain terms", "plain latent"
+TEXT_VIEWS = ((TERMS, LATENT), (PLAIN_TERMS, PLAIN_LATENT))
 # Raise this when a change alters what any method learns from text, so that folds are run again.
 TEXT_REVISION = 1
 

@@ -17,6 +17,7 @@ from typing import NoReturn
 import click
 
 from weka_ebal import __version__
+from weka_ebal.cli.audit import audit
 from weka_ebal.cli.coverage import diagnose, suggest
 from weka_ebal.cli.experiments import experiment, replicate, report
 from weka_ebal.cli.labelling import label, predict
@@ -27,7 +28,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[label, predict, diagnose, suggest, experiment, replicate, report],
+    commands=[label, predict, audit, diagnose, suggest, experiment, replicate, report],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="weka-ebal")

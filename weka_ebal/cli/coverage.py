@@ -69,6 +69,7 @@ def diagnose(
     metavar="N",
     help="How many rows.  [default: as many as clusters lack a label]",
 )
+@click.option("--random", is_flag=True, help="Pick them all at random, to measure the accuracy by.")
 @answers_option
 @clusters_option
 @seed_option
@@ -78,6 +79,7 @@ def suggest(
     source: Path,
     out: Path,
     budget: int | None,
+    random: bool,
     answers: tuple[Path, ...],
     clusters: int | None,
     seed: int,
@@ -93,6 +95,7 @@ def suggest(
             source,
             out,
             budget,
+            random=random,
             answers=answers,
             clusters=clusters,
             seed=seed,

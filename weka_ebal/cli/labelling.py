@@ -19,10 +19,11 @@ from weka_ebal.cli.options import (
     share,
 )
 from weka_ebal.cli.progress import Progress, say
+from weka_ebal.cli.wording import worded
 from weka_ebal.data.read_options import ReadOptions
 
 details_option = click.option(
-    "--details", is_flag=True, help="Add each label's source and confidence."
+    "--details", is_flag=True, help="Add each label's source, confidence and runner-up."
 )
 confidence_option = click.option(
     "--min-confidence",
@@ -49,6 +50,12 @@ confidence_option = click.option(
 )
 @click.option("--agreement", type=share, metavar="SHARE", help="EbAL: in place of the pool's.")
 @click.option("--model", type=NEW_FILE, help="Also save the final model, for `predict` and Weka.")
+@click.option(
+    "--report", type=NEW_FILE, metavar="FILE.html", help="Also write a page about the result."
+)
+@click.option(
+    "--summary", type=NEW_FILE, metavar="FILE.json", help="Also write its facts, for scripts."
+)
 @details_option
 @confidence_option
 @click.option("--unlabelled", type=FILE, help="More rows, which follow those of IN in OUT.")
@@ -64,6 +71,8 @@ def label(
     pool: str | None,
     agreement: float | None,
     model: Path | None,
+    report: Path | None,
+    summary: Path | None,
     details: bool,
     min_confidence: float,
     unlabelled: Path | None,
@@ -87,6 +96,9 @@ def label(
             out,
             method,
             model=model,
+            report=report,
+            summary=summary,
+            wording=worded,
             details=details,
             min_confidence=min_confidence,
             unlabelled=unlabelled,
@@ -97,7 +109,7 @@ def label(
             progress=progress.show,
         )
     say(summaries.labelling(result))
-    say(f"Wrote {out}" + (f" and {model}." if model else "."))
+    say(f"Wrote {' and '.join(str(path) for path in (out, model, report, summary) if path)}.")
 
 
 @click.command()

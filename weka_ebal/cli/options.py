@@ -122,7 +122,10 @@ out_file_option = click.option(
     help="The file to write: .arff, .csv, .tsv, .xlsx, .parquet, or as IN.",
 )
 answers_option = click.option(
-    "--answers", type=FILE, multiple=True, help="A file from `suggest`, with labels filled in."
+    "--answers",
+    type=FILE,
+    multiple=True,
+    help="A file from `suggest` or `audit`, with labels filled in.",
 )
 seed_option = click.option(
     "--seed",

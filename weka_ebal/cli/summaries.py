@@ -9,13 +9,16 @@ from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.cli.progress import aligned, say
 from weka_ebal.cli.wording import worded
 from weka_ebal.data.text import some
+from weka_ebal.labelling.audit import AuditResult
 from weka_ebal.labelling.coverage import DiagnoseResult
 from weka_ebal.labelling.label import LabelResult
 from weka_ebal.labelling.partly_labelled import FileSummary
 from weka_ebal.labelling.predict import PredictResult
-from weka_ebal.methods.auto.accuracy import Accuracy, Validation
+from weka_ebal.methods.auto.validation import Validation
 from weka_ebal.methods.state import Stop
 from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED
+from weka_ebal.trust.accuracy import Accuracy
+from weka_ebal.trust.per_class import Confusion
 
 _STOPS: dict[str, str] = {
     Stop.ALL_LABELLED: "no unlabelled row was left",
@@ -57,14 +60,20 @@ def labelling(result: LabelResult) -> str:
         [np.bincount(found.labels[rows], minlength=len(classes)) for rows in sources.values()]
     )
     rows = [[name, *(f"{n:,}" for n in row)] for name, row in zip(classes, counts.T, strict=True)]
+    titles, trust = ["Class", *sources], result.trust
+    if confusion := trust.confusion:
+        titles += ["Recall", "Precision"]
+        for row, *shares in zip(rows, confusion.recall, confusion.precision, strict=True):
+            row += ["-" if share is None else f"{share:.0%}" for share in shares]
     lines = [
-        aligned([["Class", *sources], *rows]),
+        aligned([titles, *rows]),
+        *(_confusions(confusion) if confusion else ()),
         *_undecided(int((iterations == UNDECIDED).sum())),
     ]
     if outcome.validation:
         lines += _weights(outcome.validation, sum(len(one.rows) for one in outcome.history))
-        if (iterations == PREDICTED).any():
-            lines.append(_accuracy(result.accuracy))
+        if trust.accuracy and trust.evidence:
+            lines.append(_accuracy(trust.accuracy, trust.evidence.basis))
     else:
         if adopted := [str(len(one.rows)) for one in outcome.history]:
             lines.append(f"Adopted per iteration: {', '.join(adopted)}.")
@@ -72,6 +81,33 @@ def labelling(result: LabelResult) -> str:
     lines += [
         f"A member abstained: {reason}" for reason in dict.fromkeys(outcome.abstentions.values())
     ]
+    if trust.suspects:
+        lines.append(
+            f"Given labels that look wrong: {trust.suspects:,}. weka-ebal audit lists them."
+        )
+    return "\n".join([*lines, *map(worded, result.warnings)])
+
+
+def _confusions(confusion: Confusion) -> list[str]:
+    name, share = confusion.baseline
+    lines = [
+        f"Recall and precision are from {confusion.counts.sum():,} held-out labelled rows. Always "
+        f"answering '{name}' gets {share:.0%} of those right."
+    ]
+    if mistakes := [f"'{a}' taken for '{b}' ({n})" for a, b, n in confusion.commonest_mistakes(3)]:
+        lines.append(f"Commonest confusions: {', '.join(mistakes)}.")
+    return lines
+
+
+def audit(result: AuditResult) -> str:
+    lines = [f"{sum(result.flagged):,} of {len(result.given):,} labels are probably wrong."]
+    lines += [f"The class '{a}' looks like a typo of '{b}'." for a, b in result.typos.items()]
+    if sets := [f"rows {some(list(map(str, rows)))}" for rows in result.conflicts]:
+        more = f"; and {len(sets) - 5:,} more sets" * (len(sets) > 5)
+        lines.append(f"Identical rows with different labels: {'; '.join(sets[:5])}{more}.")
+    if result.unchecked:
+        rows = some(list(map(str, result.unchecked)), 10)
+        lines.append(f"Not checked, since no other row has their class: rows {rows}.")
     return "\n".join(lines)
 
 
@@ -93,13 +129,11 @@ def _weights(validation: Validation, adopted: int) -> list[str]:
     return lines
 
 
-def _accuracy(accuracy: Accuracy | None) -> str:
-    if accuracy is None:
-        return "Too few labelled rows could be held out to estimate the accuracy of the new labels."
+def _accuracy(accuracy: Accuracy, basis: str) -> str:
     low, high = math.floor(100 * accuracy.low), math.ceil(100 * accuracy.high)
     return (
         f"Estimated accuracy of the new labels: {accuracy.estimate:.0%} (95% interval {low}% to "
-        f"{high}%), from {accuracy.rows:,} held-out rows, if the labelled rows are a random sample."
+        f"{high}%), from {accuracy.rows:,} held-out rows{basis}."
     )
 
 

@@ -15,6 +15,7 @@ from weka_ebal.data.encoder import Encoder, FittedColumns, fit_columns
 from weka_ebal.data.files import require_applicable
 from weka_ebal.data.formats.frames import column_names, frame_sheet, is_frame
 from weka_ebal.data.given_labels import GivenLabels
+from weka_ebal.data.own_columns import SOURCE, EarlierRun
 from weka_ebal.data.read_options import ReadOption, ReadOptions
 from weka_ebal.data.reading import left_out_notes
 from weka_ebal.data.text import unique_names
@@ -44,7 +45,7 @@ class ArrayEncoder:
             raise InputError(f"X has {X.shape[0]} rows and y has {len(y)}. Give one label a row.")
         require_within_limit(*X.shape)
         *names, target = unique_names([*column_names(X), "class"])
-        notes: list[Message] = []
+        cells = None
         if _is_matrix(X) and options == ReadOptions():
             attributes = tuple(map(Attribute, names))
             fitted = FittedColumns([Numbers(name) for name in names], attributes, _dense(X), {})
@@ -52,10 +53,10 @@ class ArrayEncoder:
             cells = _cells(X, names, options)
             require_applicable(options, [cells.sheet])
             fitted = fit_columns(cells, cells.sheet.columns)
-            notes = [*left_out_notes(fitted.left_out), *cells.notes]
         weights = np.ones(len(y))
         found = y.classes(fitted.features(Attribute(target), weights), least_classes)
-        warn_of([*notes, *found.notes])
+        fitted = fitted.without_one_sided(found.labels.codes, cells)
+        warn_of([*left_out_notes(fitted.left_out), *(cells.notes if cells else ()), *found.notes])
         encoder = Encoder(fitted.encoders, Attribute(target, found.names))
         table = Table(fitted.features(encoder.target, weights), found.labels.codes)
         return cls(encoder, names, options, fitted.left_out, found.values), table
@@ -69,6 +70,18 @@ class ArrayEncoder:
         features = self.encoder.features(cells)
         warn_of(cells.notes)
         return features
+
+
+def without_predicted(X: Any, y: GivenLabels) -> GivenLabels:
+    """If X has the details of an earlier run, the labels that it predicted are blanks again."""
+    if not is_frame(X) or SOURCE not in (names := column_names(X)) or len(X) != len(y):
+        return y
+    earlier = EarlierRun.of(frame_sheet(X, unique_names(names)), y.texts)
+    if rows := sorted(set(earlier.predicted) - set(earlier.unverified)):
+        warn_of(
+            [Message(f"{len(rows):,} labels in y are marked as predicted, so they are blanks.")]
+        )
+    return y.answered(np.array(rows), np.arange(0), np.empty(0, dtype=object)) if rows else y
 
 
 def as_rows(X: Any) -> Any:

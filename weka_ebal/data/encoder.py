@@ -11,13 +11,15 @@ from weka_ebal.data.columns.base import ColumnEncoder
 from weka_ebal.data.columns.categories import Categories
 from weka_ebal.data.columns.cells import Cells
 from weka_ebal.data.columns.free_text import Text
+from weka_ebal.data.columns.giveaways import why_one_sided
 from weka_ebal.data.columns.identifiers import why_useless
 from weka_ebal.data.columns.quantities import Dates, Numbers
+from weka_ebal.data.own_columns import own_columns
 from weka_ebal.data.read_options import ReadOption
 from weka_ebal.data.sheet import Column
 from weka_ebal.data.text import some
 from weka_ebal.errors import InputError
-from weka_ebal.table import Attribute, Documents, Features, Floats, Schema
+from weka_ebal.table import Attribute, Documents, Features, Floats, Ints, Schema
 
 # The first that accepts a column gets it.
 KINDS: tuple[type[ColumnEncoder], ...] = (Dates, Numbers, Text, Categories)
@@ -87,6 +89,31 @@ class FittedColumns:
     def features(self, target: Attribute, weights: Floats) -> Features:
         return Features(Schema(self.attributes, target), self.values, weights, self.documents)
 
+    def without_one_sided(self, labels: Ints, cells: Cells | None) -> "FittedColumns":
+        """Less the columns that give away which rows are labelled, unless the user vouches."""
+        stated = {column.name for column in stated_uses(cells)} if cells else set()
+        values = dict(zip((one.name for one in self.attributes), self.values.T, strict=True))
+        for one in self.encoders:
+            if cells and isinstance(one, Text):
+                texts = cells.texts(cells.sheet.columns[cells.sheet.require(one.name)])
+                values[one.name] = np.array([len(text) if text else np.nan for text in texts])
+        found = {
+            name: why
+            for name, column in values.items()
+            if name not in stated and (why := why_one_sided(column, labels))
+        }
+        encoders = [one for one in self.encoders if one.name not in found]
+        if not found or not encoders:
+            return self
+        kept = [n for n, one in enumerate(self.attributes) if one.name not in found]
+        return FittedColumns(
+            encoders,
+            tuple(self.attributes[n] for n in kept),
+            self.values[:, kept],
+            self.left_out | found,
+            _documents(encoders, cells) if cells else None,
+        )
+
 
 def stated_uses(cells: Cells) -> dict[Column, str]:
     """The columns that the user has called nominal, numeric, text or to ignore."""
@@ -104,10 +131,13 @@ def fit_columns(
     cells: Cells, columns: Sequence[Column], *, trust_declarations: bool = False
 ) -> FittedColumns:
     """`trust_declarations` learns from every numeric and nominal ARFF column, as Weka does."""
-    stated = stated_uses(cells)
+    stated, own = stated_uses(cells), own_columns(cells.sheet)
     encoders, blocks, attributes, left_out = [], [], list[Attribute](), {}
     for column in columns:
         use, notes = stated.get(column), len(cells.notes)
+        if column in own and not use:
+            left_out[column.name] = "added by an earlier run"
+            continue
         is_trusted = trust_declarations and cells.sheet.is_declared and column.kind != "string"
         kind = _STATED_KINDS.get(use or "") or kind_of(column, cells)
         kind = Categories if kind is Text and is_trusted and not use else kind

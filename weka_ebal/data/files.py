@@ -93,7 +93,12 @@ def _data_files_in(folder: Path) -> list[Path]:
 
 def open_sheet(path: Path, options: ReadOptions, usual_encoding: str | None = None) -> Sheet:
     """`usual_encoding` is that of a file which this one belongs with."""
-    file_format, content, source = format_of(path), content_of(path), str(path)
+    format_of(path)
+    return sheet_of(content_of(path), path, options, usual_encoding)
+
+
+def sheet_of(content: bytes, path: Path, options: ReadOptions, usual_encoding: str | None) -> Sheet:
+    file_format, source = format_of(path), str(path)
     if not content.strip():
         raise InputError(f"{path} is empty. Give a file with a header and rows.")
     if file_format == "xlsx":

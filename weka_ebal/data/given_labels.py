@@ -55,9 +55,9 @@ class GivenLabels:
         self._is_exact = kind in {"CategoricalDtype", "Categorical", "Enum"}
         self._column = Column.of("y", [cell_text(cell) for cell in self.values.tolist()])
         if unlabelled is None:
-            self._texts = [(text and text.strip()) or None for text in self._column.texts]
+            self.texts = [(text and text.strip()) or None for text in self._column.texts]
         else:
-            self._texts = self._class_texts([] if self._is_auto else [cell_text(unlabelled) or ""])
+            self.texts = self._class_texts([] if self._is_auto else [cell_text(unlabelled) or ""])
 
     def __len__(self) -> int:
         return len(self.values)
@@ -68,8 +68,8 @@ class GivenLabels:
         return class_texts(Cells(sheet, options), self._column)
 
     def classes(self, features: Features, least_classes: int) -> Classes:
-        found = Spellings.among(self._texts, exact=self._is_exact)
-        labels, notes = Labels.of(self._texts, found), []
+        found = Spellings.among(self.texts, exact=self._is_exact)
+        labels, notes = Labels.of(self.texts, found), []
         self._require_discrete(labels)
         require_few_classes(len(labels.classes), "y")
         if found.merged:
@@ -109,13 +109,13 @@ class GivenLabels:
 
     def codes(self, classes: Sequence[str]) -> Ints:
         """Each row's place among a model's classes; past their end for a class that is new."""
-        texts = set(self._texts) - {None}
+        texts = set(self.texts) - {None}
         value_of = spellings.matched(map(str, texts), classes, "slips")
         places: dict[str | None, int] = dict.fromkeys(texts, len(classes)) | {None: UNLABELLED}
         if self._is_auto:
             places |= {text: UNLABELLED for text in texts if text and markers.is_marker(text)}
         places |= {text: classes.index(value) for text, value in value_of.items()}
-        return np.array([places[text] for text in self._texts], dtype=np.intp)
+        return np.array([places[text] for text in self.texts], dtype=np.intp)
 
     def _settled(
         self, labels: Labels, suspect: str, features: Features, notes: list[Message]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from weka_ebal.table import Floats, Schema, require_within_limit
+from weka_ebal.table import Floats, Ints, Schema, require_within_limit
 
 
 class NumericCoder:
@@ -37,3 +37,11 @@ def unit_rows(rows: Floats) -> Floats:
     rows = np.ascontiguousarray(rows, dtype=np.float64)
     lengths = np.sqrt((rows * rows).sum(axis=1, keepdims=True))
     return np.asarray(rows / np.where(lengths > 0, lengths, 1))
+
+
+def row_keys(values: Floats) -> Ints:
+    """A 64-bit hash of each row, the same for identical rows."""
+    bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
+    factors = np.random.RandomState(0).randint(0, 2**63, values.shape[1], np.uint64) * 2 + 1
+    mixed = (bits ^ (bits >> 32)) * factors
+    return np.asarray((mixed ^ (mixed >> 29)).sum(axis=1).view(np.int64))

@@ -9,6 +9,7 @@ from weka_ebal.data.columns import numbers
 from weka_ebal.data.columns.cells import Cells
 from weka_ebal.data.columns.target import TargetReader
 from weka_ebal.data.encoder import Encoder, fit_columns, stated_uses
+from weka_ebal.data.own_columns import GUESS, SOURCE, EarlierRun, own_columns
 from weka_ebal.data.read_options import ReadOption, ReadOptions
 from weka_ebal.data.sheet import Column, Sheet, SkippedRow
 from weka_ebal.data.text import some
@@ -23,11 +24,13 @@ class Reading:
     target_column: int
     left_out: dict[str, str]  # Column, and why.
     notes: list[Message]  # All that was guessed, skipped, merged or left out.
+    earlier: EarlierRun
 
 
 def target_column(sheet: Sheet, options: ReadOptions) -> int:
     if options.target is None:
-        return sheet.target % len(sheet.columns)
+        own, last = own_columns(sheet), sheet.target % len(sheet.columns)
+        return next((n for n in range(last, -1, -1) if sheet.columns[n] not in own), last)
     return sheet.require(options.target)
 
 
@@ -47,7 +50,9 @@ def read_sheet(
             ReadOption(str(use), column.name),
             ReadOption("target"),
         )
-    target = TargetReader(class_cells, column, is_nominal=use == "nominal")
+    earlier = EarlierRun.of(sheet, class_cells.texts(column))
+    given = _without_predicted(column, earlier, class_cells) if earlier.predicted else column
+    target = TargetReader(class_cells, given, is_nominal=use == "nominal")
     target.require_labels(least_classes)
 
     class_only = numbers_that_mark_rows(column, options)
@@ -56,6 +61,8 @@ def read_sheet(
     others = [one for one in sheet.columns if one is not column]
     fitted = fit_columns(cells, others, trust_declarations=trust_declarations)
     labels = target.labels(fitted.features(Attribute(column.name), sheet.weights), least_classes)
+    if not trust_declarations:
+        fitted = fitted.without_one_sided(labels.codes, cells)
     classes = Attribute(column.name, labels.classes, column.weight)
     return Reading(
         Table(fitted.features(classes, sheet.weights), labels.codes),
@@ -63,7 +70,24 @@ def read_sheet(
         index,
         fitted.left_out,
         [*sheet_notes(sheet), *left_out_notes(fitted.left_out), *cells.notes, *class_cells.notes],
+        earlier,
     )
+
+
+def _without_predicted(column: Column, earlier: EarlierRun, cells: Cells) -> Column:
+    fact = (
+        f"{len(earlier.predicted):,} labels are marked as predicted, so they are not learned from."
+    )
+    cells.note(fact, f"To vouch for one, change its {SOURCE} to given.")
+    if earlier.unverified:
+        cells.note(
+            f"{len(earlier.unverified):,} of them stay as they are: without a {GUESS}, nothing "
+            "shows whether you changed them."
+        )
+    texts = column.texts.copy()
+    for row in earlier.predicted:
+        texts[row] = None
+    return column.with_texts(texts)
 
 
 def numbers_that_mark_rows(column: Column, options: ReadOptions) -> list[str]:

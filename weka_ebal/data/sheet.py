@@ -51,11 +51,12 @@ class Column:
 
     def examples(self, values: Iterable[str]) -> dict[str, int]:
         """For each value that is here, a row that has it with its commonest padding."""
-        wanted, rows = set(values), dict[str, int]()
+        wanted, rows = set(values) - {""}, dict[str, int]()
+        first = {text: row for row, text in reversed(list(enumerate(self.texts)))} if wanted else {}
         for text, _ in Counter(filter(None, self.texts)).most_common():
             value = text if text in wanted else text.strip()
             if value in wanted and value not in rows:
-                rows[value] = self.texts.index(text)
+                rows[value] = first[text]
         return rows
 
     def with_texts(self, texts: Texts) -> "Column":
@@ -66,6 +67,7 @@ class Column:
 
     def admits(self, texts: Iterable[str]) -> bool:
         """Whether the declaration, as it stands, allows these cells."""
+        texts = list(filter(None, texts))
         if self.kind == "numeric":
             return all(map(PLAIN_NUMBER.fullmatch, texts))
         return self.kind in {None, "string"} or set(texts) <= set(self.values)
@@ -73,11 +75,15 @@ class Column:
 
 @dataclass(frozen=True)
 class Edit:
-    """New texts for some cells of one column, and columns to append."""
+    """New texts for some cells of one column, columns to append, and columns to rewrite.
+
+    An empty fill makes a cell blank.
+    """
 
     column: int = 0
     fills: Mapping[int, str] = field(default_factory=dict)
     appended: Sequence[Column] = ()
+    updated: Mapping[int, Texts] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -168,11 +174,13 @@ class Sheet:
             examples = column.examples(edit.fills.values())
             texts = column.texts.copy()
             for row, value in edit.fills.items():
-                texts[row] = column.texts[examples[value]] if value in examples else value
+                texts[row] = column.texts[examples[value]] if value in examples else value or None
             keeps_kind = column.kind == "nominal" or column.admits(edit.fills.values())
             columns[edit.column] = (
                 column.with_texts(texts) if keeps_kind else Column.of(column.name, texts)
             )
+        for index, texts in edit.updated.items():
+            columns[index] = columns[index].with_texts(texts)
         return [*columns, *edit.appended]
 
     def rows(self, chosen: Sequence[int]) -> "Sheet":

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from weka_ebal.data.declaring import declared
-from weka_ebal.data.files import ANY_TEXT, format_of, packed_for
+from weka_ebal.data.files import ANY_TEXT, format_of, packed_for, sheet_of
 from weka_ebal.data.formats.arff import write_arff
 from weka_ebal.data.formats.delimited import write_delimited
 from weka_ebal.data.formats.keel import write_keel
@@ -38,12 +38,25 @@ def output_format(sheet: Sheet, path: Path, *, adds_columns: bool = False) -> st
 def file_content(sheet: Sheet, edit: Edit, path: Path, options: ReadOptions, target: str) -> bytes:
     """`target` names the column of labels."""
     file_format = output_format(sheet, path, adds_columns=bool(edit.appended))
-    fits = not sheet.is_declared or sheet.columns[edit.column].admits(edit.fills.values())
-    content = sheet.rewrite(edit) if fits and file_format == sheet.format else None
+    content = _rewritten(sheet, edit, options) if file_format == sheet.format else None
     if content is None:
         edited = replace(sheet, columns=sheet.edited_columns(edit))
         content = _converted(edited, file_format, options, target)
     return packed_for(path, content)
+
+
+def _rewritten(sheet: Sheet, edit: Edit, options: ReadOptions) -> bytes | None:
+    """A format changes one column at a time, so the file is read again for each other one."""
+    fits = not sheet.is_declared or sheet.columns[edit.column].admits(edit.fills.values())
+    content = sheet.rewrite(edit) if fits else None
+    for index, texts in edit.updated.items():
+        pairs = enumerate(zip(sheet.columns[index].texts, texts, strict=True))
+        fills = {row: new or "" for row, (old, new) in pairs if (old or "") != (new or "")}
+        if content is not None and fills:
+            again = sheet_of(content, Path(sheet.source), options, sheet.encoding)
+            is_same_table = len(again) == len(sheet)
+            content = _rewritten(again, Edit(index, fills), options) if is_same_table else None
+    return content
 
 
 def _converted(sheet: Sheet, file_format: str, options: ReadOptions, target: str) -> bytes:

@@ -2,14 +2,18 @@
 
 from typing import Any
 
+from weka_ebal.data.arrays import warn_of
 from weka_ebal.data.given_labels import AUTO
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.defaults import DEFAULT_SEED
+from weka_ebal.errors import Message
 from weka_ebal.estimators.base import WekaEstimator, seed_from
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.pool import PoolChoice
 from weka_ebal.methods.registry import make_method
-from weka_ebal.methods.transduction import PREDICTED, Transduction
+from weka_ebal.methods.transduction import Transduction
+from weka_ebal.table import Table
+from weka_ebal.trust.assessment import Assessment
 
 
 class AutoClassifier(WekaEstimator):
@@ -32,7 +36,11 @@ class AutoClassifier(WekaEstimator):
         Each learner in the model, as a Weka command line, with its share of the weight.
     accuracy_ : Accuracy or None
         The `estimate` for the rows that had no label, with a 95% interval from `low` to `high`.
-        None if there were no such rows, or too few labels to tell.
+        None if there were no such rows, if too few labels can tell, or, with a warning, if the
+        labelled rows are not like the others.
+    confusion_ : Confusion or None
+        On held-out rows: `counts`, and each class's `recall` and `precision`, in the order of
+        its `classes`.
 
     Examples
     --------
@@ -62,7 +70,9 @@ class AutoClassifier(WekaEstimator):
         seed = seed_from(self.random_state, seed)
         return make_method("auto", self.pool, seed=seed)
 
-    def _note(self, result: Transduction) -> None:
-        if validation := result.outcome.validation:
-            self.weights_ = validation.weights
-            self.accuracy_ = validation.accuracy(result.confidence[result.iterations == PREDICTED])
+    def _note(self, table: Table, result: Transduction) -> None:
+        trust, validation = Assessment.of(table, result), result.outcome.validation
+        self.weights_ = validation.weights if validation else []
+        self.accuracy_, self.confusion_ = trust.accuracy, trust.confusion
+        if trust.confusion and len(table.unlabelled):
+            warn_of(Message(warning.fact) for warning in trust.warnings)

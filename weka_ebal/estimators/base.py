@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from weka_ebal.bridge.learners.serialisation import dump_model, load_objects
 from weka_ebal.bridge.learners.stacking import model_of, viewpoints_of
 from weka_ebal.bridge.runtime.jvm import available_cores
-from weka_ebal.data.arrays import ArrayEncoder, as_rows
+from weka_ebal.data.arrays import ArrayEncoder, as_rows, without_predicted
 from weka_ebal.data.formats.frames import is_frame
 from weka_ebal.data.given_labels import GivenLabels
 from weka_ebal.data.read_options import ReadOptions
@@ -71,7 +71,9 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
                 f"{type(self).__name__} requires y to be passed, but the target y is None."
             )
         method, X = self._fitted_method(), self._validated(X, reset=True)
-        given = self._known_labels(X, GivenLabels(y, self.unlabelled, self.read_options))
+        given = self._known_labels(
+            X, without_predicted(X, GivenLabels(y, self.unlabelled, self.read_options))
+        )
         self._encoder, table = ArrayEncoder.fit(X, given, self.read_options)
         if not len(table.unlabelled) and method.name != "supervised":
             warnings.warn(
@@ -79,8 +81,9 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
             )
         features, self._text = with_text_features(table.features, self._encoder.options.embeddings)
         self._schema = features.schema
-        result = transduce(Table(features, table.labels), method, self._jobs())
-        self._note(result)
+        table = Table(features, table.labels)
+        result = transduce(table, method, self._jobs())
+        self._note(table, result)
         self._model, classes = result.outcome.model, self._encoder.classes
         self.classes_ = np.sort(classes)
         self.columns_ = {one.name: one.kind for one in self._encoder.encoder.columns}
@@ -126,7 +129,7 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
             features = self._text(embedded(features, encoder))
         return predict_probabilities(self._model, features, self._jobs())
 
-    def _note(self, result: Transduction) -> None:
+    def _note(self, table: Table, result: Transduction) -> None:
         """Keep what else the method found out."""
 
     def _fitted_method(self) -> Method:

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from weka_ebal.data.files import format_of
+from weka_ebal.data.own_columns import PICKED
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.writing import output_format
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import InputError
+from weka_ebal.labelling.edits import class_column
 from weka_ebal.labelling.outputs import require_safe_outputs
 from weka_ebal.labelling.partly_labelled import (
     FileName,
@@ -18,7 +22,7 @@ from weka_ebal.labelling.partly_labelled import (
     paths,
     warn_of_notes,
 )
-from weka_ebal.labelling.questions import questions_content, require_no_answers_in
+from weka_ebal.labelling.questions import AT_RANDOM, questions_content, require_no_answers_in
 from weka_ebal.progress import Report, unreported
 from weka_ebal.storage import write_atomically
 from weka_ebal.trust import coverage
@@ -26,6 +30,7 @@ from weka_ebal.trust.coverage import Diagnosis
 
 _PICTURE_FORMATS = ("png", "svg", "pdf")
 _LISTED_GAPS = 8
+_RANDOM_ROWS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +137,7 @@ def suggest_file(
     out: FileName,
     budget: int | None = None,
     *,
+    random: bool = False,
     answers: FileName | Sequence[FileName] = (),
     clusters: int | None = None,
     seed: int = DEFAULT_SEED,
@@ -147,6 +153,8 @@ def suggest_file(
         As for `label_file`. An `out` that holds labels is never written over.
     budget : int, optional
         How many rows. The default is as many as clusters lack a label.
+    random : bool
+        Pick them all at random, 30 by default, to measure the accuracy by.
     clusters, seed
         As for `diagnose_file`.
 
@@ -167,7 +175,22 @@ def suggest_file(
     output_format(data.sheet, out, adds_columns=True)
     require_no_answers_in(out, data.sheet, data.reading.table.schema.target.name)
     on_read(summary := data.summary())
-    rows = coverage.suggest(data.with_text_features(progress)[0], budget, seed, clusters).tolist()
+    if random:
+        blanks = data.reading.table.unlabelled
+        rows = (
+            np.random.RandomState(seed % 2**32)
+            .permutation(blanks)[: budget or _RANDOM_ROWS]
+            .tolist()
+        )
+    else:
+        rows = coverage.suggest(
+            data.with_text_features(progress)[0], budget, seed, clusters
+        ).tolist()
     if rows:
-        write_atomically(out, questions_content(data.sheet, data.reading, rows, out, data.options))
+        picked = class_column(
+            PICKED, ("doubt", AT_RANDOM), [AT_RANDOM if random else "doubt"] * len(rows)
+        )
+        write_atomically(
+            out, questions_content(data.sheet, data.reading, rows, [picked], out, data.options)
+        )
     return SuggestResult(summary, [row + 1 for row in rows])

@@ -2,21 +2,22 @@
 
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from weka_ebal.data.files import open_sheet, require_applicable
 from weka_ebal.data.formats.libsvm import widened
+from weka_ebal.data.own_columns import SOURCE, detail_columns_in
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import Reading, read_sheet, target_column
-from weka_ebal.data.sheet import Edit, Sheet, SkippedRow
+from weka_ebal.data.sheet import Edit, Sheet, SkippedRow, Texts
 from weka_ebal.data.text_features.featuriser import TextFeaturiser, with_text_features
 from weka_ebal.errors import DataWarning, Message
-from weka_ebal.labelling.questions import open_answers, read_answers
+from weka_ebal.labelling.questions import Answer, open_answers, read_answers
 from weka_ebal.progress import Report, unreported
-from weka_ebal.table import Table
+from weka_ebal.table import UNLABELLED, Table
 
 FileName = str | os.PathLike[str]
 
@@ -75,7 +76,7 @@ class PartlyLabelled:
     sheet: Sheet
     options: ReadOptions
     reading: Reading
-    answered: dict[int, str]  # The labels that came from files of answers.
+    answered: dict[int, Answer]  # The labels that came from files of answers.
 
     @classmethod
     def open(
@@ -95,7 +96,7 @@ class PartlyLabelled:
             sheet = widened(sheet, (column.name for column in other.columns))
             other = widened(other, (column.name for column in sheet.columns))
             sheet = sheet.followed_by(other, optional=target_column(sheet, options))
-        target, given = target_column(sheet, options), dict[int, str]()
+        target, given = target_column(sheet, options), dict[int, Answer]()
         if not answers:
             return cls(sheet, options, read_sheet(sheet, options, least_classes=least_classes), {})
         # What marks a blank has to be known before answers can be told from given labels.
@@ -103,10 +104,25 @@ class PartlyLabelled:
         options = replace(options, blank=(*options.blank, *before.encoder.unlabelled))
         for file in answers:
             given |= read_answers(sheet, before, open_answers(file, sheet), options)
-        complete = replace(sheet, columns=sheet.edited_columns(Edit(target, given)))
+        labels = {row: answer.label for row, answer in given.items()}
+        edit = Edit(target, labels, updated=_vouching_for(sheet, labels))
+        complete = replace(sheet, columns=sheet.edited_columns(edit))
         reading = read_sheet(complete, options, least_classes=least_classes)
         notes = {str(note): note for note in (*before.notes, *reading.notes)}
+        codes, classes = before.table.labels, before.table.schema.classes
+        if replaced := sum(
+            codes[n] != UNLABELLED and classes[codes[n]] != labels[n] for n in labels
+        ):
+            notes[""] = Message(f"Given labels that the answers correct: {replaced:,}.")
         return cls(sheet, options, replace(reading, notes=list(notes.values())), given)
+
+    @property
+    def is_random(self) -> dict[int, bool]:
+        """The labelled rows that are known to have been picked at random, or known not to."""
+        known = {
+            row: one.is_random for row, one in self.answered.items() if one.is_random is not None
+        }
+        return dict.fromkeys(self.reading.earlier.corrected, False) | known
 
     def with_text_features(
         self, progress: Report = unreported
@@ -128,3 +144,12 @@ class PartlyLabelled:
             list(self.sheet.skipped),
             [*self.reading.notes, *more_notes],
         )
+
+
+def _vouching_for(sheet: Sheet, rows: Collection[int]) -> dict[int, Texts]:
+    """An answer is a person's, even where an earlier run had predicted the same."""
+    source = detail_columns_in(sheet).get(SOURCE)
+    if source is None:
+        return {}
+    texts = ["given" if row in rows else text for row, text in enumerate(source.texts)]
+    return {sheet.columns.index(source): texts}

@@ -11,17 +11,21 @@ from weka_ebal.data.columns.target import class_texts
 from weka_ebal.data.encoder import Encoder
 from weka_ebal.data.files import format_of, open_sheet, require_applicable
 from weka_ebal.data.formats.libsvm import widened
+from weka_ebal.data.own_columns import detail_columns_in
 from weka_ebal.data.read_options import ReadOption, ReadOptions
 from weka_ebal.data.reading import numbers_that_mark_rows, sheet_notes
 from weka_ebal.data.sheet import Edit, Sheet, Texts
+from weka_ebal.data.text import some
 from weka_ebal.data.text_features.featuriser import embedded, require_no_embeddings
 from weka_ebal.data.writing import file_content, output_format
 from weka_ebal.errors import InputError, Message
 from weka_ebal.labelling.edits import (
+    Details,
+    appended_details,
     class_column,
-    detail_columns,
     require_confidence,
     source_names,
+    with_details,
 )
 from weka_ebal.labelling.outputs import require_safe_outputs
 from weka_ebal.labelling.partly_labelled import FileName, FileSummary, OnRead, warn_of_notes
@@ -116,6 +120,7 @@ def predict_file(
     require_applicable(options, [own])
     name = options.target or encoder.target.name
     target = own.find(name)
+    details = details or (target is not None and bool(detail_columns_in(own)))
     output_format(own, out, adds_columns=details or target is None)
 
     class_only = [] if target is None else numbers_that_mark_rows(own.columns[target], options)
@@ -124,11 +129,16 @@ def predict_file(
     wide = widened(own, (column.name for column in encoder.columns))
     features = encoder.features(cells := Cells(wide, options))
     given = _given(own, target, encoder, replace(options, blank=[*blank, *class_only]))
-    summary = _summary(own, name, encoder, given, cells.notes)
-    on_read(summary)
-
     if saved.text:
         features = saved.text(embedded(features, sentence_encoder, progress), progress)
+    if differing := saved.profile.differing(features) if saved.profile else []:
+        cells.note(
+            f"These rows do not look like those of training, in {some(differing)}. The model's "
+            "accuracy and confidences may not hold for them.",
+            "Check some of the labels, or label a few of these rows and train again.",
+        )
+    on_read(summary := _summary(own, name, encoder, given, cells.notes))
+
     probabilities = predict_probabilities(saved.model, features, jobs)
     class_of = spellings.matched(filter(None, given), classes, "slips")
     # A class is filled in as this file spells it.
@@ -141,11 +151,15 @@ def predict_file(
     written = np.flatnonzero(sources == PREDICTED).tolist()
     fills = {row: spelling.get(answers[row], answers[row]) for row in written}
     labels = [fills.get(row, text) for row, text in enumerate(given)]
-    added = detail_columns(own, source_names(sources), confidence) if details else []
+    spelt = [spelling.get(one, one) for one in classes]
+    reasons = Details(spelt, sources, probabilities.argmax(axis=1), probabilities)
     if target is None:
+        added = appended_details(own, reasons) if details else []
         edit = Edit(appended=[class_column(name, classes, labels), *added])
+    elif details:
+        edit = with_details(own, Edit(target, fills), reasons, np.flatnonzero(is_given).tolist())
     else:
-        edit = Edit(target, fills, added)
+        edit = Edit(target, fills)
     write_atomically(out, file_content(own, edit, out, options, summary.target))
     agreeing = sum(class_of.get(a or "") == b for a, b in zip(given, answers, strict=True))
     return PredictResult(summary, classes, labels, source_names(sources), confidence, agreeing)

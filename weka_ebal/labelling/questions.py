@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from weka_ebal.data.columns.blanks import could_be_blank
@@ -12,6 +12,7 @@ from weka_ebal.data.columns.numbers import readings
 from weka_ebal.data.columns.spellings import look_alike_key, matched
 from weka_ebal.data.columns.target import class_texts
 from weka_ebal.data.files import open_sheet
+from weka_ebal.data.own_columns import GIVEN, PICKED, ROW, own_columns
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import Reading
 from weka_ebal.data.sheet import Column, Edit, Sheet
@@ -20,21 +21,37 @@ from weka_ebal.errors import InputError
 from weka_ebal.labelling.edits import class_column
 from weka_ebal.table import UNLABELLED
 
-ROW_COLUMN = "source_row"
+AT_RANDOM = "random"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`is_random` says how its row was picked, if that is known."""
+
+    label: str
+    is_random: bool | None
 
 
 def questions_content(
-    sheet: Sheet, reading: Reading, rows: Sequence[int], path: Path, options: ReadOptions
+    sheet: Sheet,
+    reading: Reading,
+    rows: Sequence[int],
+    added: Sequence[Column],
+    path: Path,
+    options: ReadOptions,
 ) -> bytes:
-    """The rows as they are, after a column with their numbers in the sheet."""
-    chosen, target = sheet.rows(rows), reading.table.schema.target
+    """The rows with an empty class, after their numbers in the sheet and the `added` columns."""
+    chosen, target, earlier = sheet.rows(rows), reading.table.schema.target, own_columns(sheet)
     columns = list(chosen.columns)
     columns[reading.target_column] = class_column(
         target.name, target.values or (), [None] * len(rows)
     )
-    numbers = Column.of(sheet.unused_name(ROW_COLUMN), [str(row + 1) for row in rows], "numeric")
-    questions = replace(chosen, columns=[numbers, *columns])
-    return file_content(questions, Edit(), path, options, target.name)
+    kept = [new for new, old in zip(columns, sheet.columns, strict=True) if old not in earlier]
+    numbers = Column.of(ROW, [str(row + 1) for row in rows], "numeric")
+    first = [replace(one, name=sheet.unused_name(one.name)) for one in (numbers, *added)]
+    return file_content(
+        replace(chosen, columns=[*first, *kept]), Edit(), path, options, target.name
+    )
 
 
 def open_answers(path: Path, sheet: Sheet) -> Sheet:
@@ -42,7 +59,7 @@ def open_answers(path: Path, sheet: Sheet) -> Sheet:
 
 
 def require_no_answers_in(path: Path, sheet: Sheet, target: str) -> None:
-    """A person's labels cannot be computed again, so `suggest` never writes over any."""
+    """A person's labels cannot be computed again, so they are never written over."""
     if not path.is_file() or not path.stat().st_size:
         return
     old = open_answers(path, sheet)
@@ -53,13 +70,16 @@ def require_no_answers_in(path: Path, sheet: Sheet, target: str) -> None:
 
 def read_answers(
     sheet: Sheet, reading: Reading, answers: Sheet, options: ReadOptions
-) -> dict[int, str]:
-    """The label that a person gave to each row of the sheet. Rows left blank are skipped."""
-    remedy = "Give the file that weka-ebal suggest wrote for this data, with labels filled in."
+) -> dict[int, Answer]:
+    """The label that a person gave to each row of the sheet. Rows left blank are skipped.
+
+    Only a file from an audit, which shows the given labels, can overrule one.
+    """
+    remedy = "Give the file that suggest or audit wrote for this data, with labels filled in."
     column, cells = sheet.columns[reading.target_column], Cells(answers, options)
     classes, codes = reading.table.schema.classes, reading.table.labels
     numbers = Cells(answers, ReadOptions()).numbers(
-        answers.columns[answers.require(sheet.unused_name(ROW_COLUMN), remedy)], "."
+        answers.columns[answers.require(sheet.unused_name(ROW), remedy)], "."
     )
     is_exact = any(sheet.find(name) == reading.target_column for name in options.nominal)
     labels = class_texts(
@@ -71,6 +91,12 @@ def read_answers(
         for one in sheet.columns
         if one is not column and (index := answers.find(one.name)) is not None
     ]
+    shown, picked = (
+        None
+        if (index := answers.find(sheet.unused_name(name))) is None
+        else answers.columns[index].texts
+        for name in (GIVEN, PICKED)
+    )
     given = {}
     for line, (number, label) in enumerate(zip(numbers.tolist(), labels, strict=True)):
         if label is None:
@@ -81,7 +107,10 @@ def read_answers(
                 f"{answers.place_of(line)} is not row {number:g} of {sheet.source}. {remedy}"
             )
         if codes[row] == UNLABELLED:
-            given[row] = class_of.get(label, label)
+            is_random = ((picked[line] or "").strip().lower() == AT_RANDOM) if picked else None
+            given[row] = Answer(class_of.get(label, label), is_random)
+        elif shown and (shown[line] or "").strip():
+            given[row] = Answer(class_of.get(label, label), None)
         elif class_of.get(label) != classes[codes[row]]:
             raise InputError(
                 f"{answers.place_of(line)} says '{label}', but {sheet.place_of(row)} says "

@@ -8,6 +8,7 @@ import json
 import logging
 import zipfile
 from dataclasses import asdict, dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,7 +23,8 @@ from weka_ebal.data.encoder import Encoder
 from weka_ebal.data.files import content_of, packed_for
 from weka_ebal.data.text_features.featuriser import TextFeaturiser
 from weka_ebal.errors import InputError
-from weka_ebal.table import LATENT, TERMS, Schema
+from weka_ebal.table import TEXT_VIEWS, Schema
+from weka_ebal.trust.drift import Profile
 
 FORMAT = 2
 _NOTE = "weka_ebal.json"
@@ -35,6 +37,7 @@ class SavedModel:
     model: Trained
     encoder: Encoder
     text: TextFeaturiser | None
+    profile: Profile | None  # Of the training file's rows. Format 1 has none.
 
     def content(self, path: Path) -> bytes:
         text, arrays = self.text.as_data() if self.text else (None, {})
@@ -43,6 +46,7 @@ class SavedModel:
             "versions": jvm.versions(),
             "encoder": self.encoder.as_json(),
             "text": text,
+            "profile": self.profile and asdict(self.profile),
             "viewpoints": list(map(asdict, viewpoints_of(self.model))),
         }
         buffer = io.BytesIO()
@@ -92,11 +96,12 @@ class SavedModel:
         text = TextFeaturiser.from_data(note["text"], arrays or {}) if note["text"] else None
         viewpoints = [Viewpoint(**one) for one in note["viewpoints"]]
         model = model_of(classifier, _schema(encoder, text), viewpoints)
-        views = {COLUMNS, *((TERMS, LATENT) if text else ())}
+        views = {COLUMNS, *chain(*TEXT_VIEWS[: 0 if not text else 2 if text.embeddings else 1])}
         members = len(model.members) if isinstance(model, Stack) else 0
         if len(viewpoints_of(model)) != members or any(one.view not in views for one in viewpoints):
             raise ValueError("The members and their features do not match")
-        return cls(model, encoder, text), note["versions"]["weka"]
+        profile = Profile(**note["profile"]) if note.get("profile") else None
+        return cls(model, encoder, text, profile), note["versions"]["weka"]
 
 
 def _schema(encoder: Encoder, text: TextFeaturiser | None) -> Schema:

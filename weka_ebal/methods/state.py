@@ -11,7 +11,7 @@ import numpy as np
 from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.bridge.learners.model import Model, Trained
 from weka_ebal.bridge.learners.rows import Subset
-from weka_ebal.methods.auto.accuracy import Validation
+from weka_ebal.methods.auto.validation import Validation
 from weka_ebal.methods.pool import Pool
 from weka_ebal.methods.workers import Workers
 from weka_ebal.progress import Report, unreported

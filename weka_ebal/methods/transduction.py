@@ -9,6 +9,8 @@ import numpy as np
 from weka_ebal.bridge.learners.adapters import on_normalised_columns
 from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.bridge.learners.rows import WekaRows, labelled_and_blank
+from weka_ebal.errors import InputError
+from weka_ebal.methods.auto.validation import HeldOut
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.state import Outcome
 from weka_ebal.methods.workers import Workers
@@ -62,6 +64,18 @@ def transduce(
     with Workers(jobs) as workers:
         _warn_if_long(table, method, workers.jobs)
         return workers.run(lambda: _transduce(table, method, workers, report))
+
+
+def cross_validated(table: Table, method: Method, jobs: int | None, report: Report) -> HeldOut:
+    """For a method that cross-validates. It fills no blank."""
+    method = _able_to_split(table, method)
+    with Workers(jobs) as workers:
+        outcome = workers.run(
+            lambda: method.fit(*labelled_and_blank(table), workers, report=report)
+        )
+    if outcome.validation is None:
+        raise InputError(f"{method.full_name} does not cross-validate. Use auto.")
+    return outcome.validation.held_out
 
 
 def predict_probabilities(model: Trained, features: Features, jobs: int | None = None) -> Floats:

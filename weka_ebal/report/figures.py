@@ -80,6 +80,26 @@ def bars(title: str, values: Mapping[str, float]) -> str:
         return _svg(axes, title)
 
 
+def trade_off(steps: Sequence[Mapping[str, Any]]) -> str:
+    """Accuracy against the share of blanks filled, at each least confidence."""
+    title, filled = "Labels that are right (%)", [step["filled"] for step in steps]
+    estimate, low, high = (
+        [step["accuracy"][key] for step in steps] for key in ("estimate", "low", "high")
+    )
+    with _axes(2.4) as axes:
+        axes.fill_between(filled, low, high, color=COLOURS[0], alpha=0.15, linewidth=0)
+        axes.plot(filled, estimate, color=COLOURS[0], marker="o", clip_on=False)
+        last = 200
+        for step, x, y in zip(steps, filled, estimate, strict=True):
+            if last - x > 6:  # Or the names would overlap.
+                name, last = f"{step['min_confidence']:g}", x
+                axes.annotate(name, (x, y), (0, -14), textcoords="offset points", ha="center")
+        axes.set(title=title, xlabel="Blanks filled (%)", xlim=(0, 103))
+        axes.set_ylim(top=100)
+        axes.grid(axis="y", color="#dddddd")
+        return _svg(axes, title)
+
+
 @contextmanager
 def _axes(inches_high: float) -> Iterator[Axes]:
     """Whatever the user's own settings for matplotlib are."""

@@ -110,6 +110,13 @@ class Model:
             yield
 
 
+def tree_text(model: Trained) -> str | None:
+    """The tree as Weka prints it, if the model is one, or one behind a filter."""
+    classifier, drawable = model.classifier, java_class("weka.core.Drawable")
+    is_tree = isinstance(classifier, drawable) and classifier.graphType() == drawable.TREE
+    return str(classifier.toString()) if is_tree else None
+
+
 def most_probable(distributions: Floats) -> Ints:
     """The first of the largest, as in Weka; UNLABELLED where no class has any weight."""
     known = np.nan_to_num(distributions)

@@ -30,6 +30,7 @@ _META = (
     " -W weka.classifiers.bayes.NaiveBayesMultinomial"
 )
 _ANSWERS_AT_ONCE = 4_000_000
+_LEAST_BIAS = -300  # The meta classifier holds its exponential.
 _DECIMALS = 8  # Few enough to be read back exactly from the meta classifier.
 
 
@@ -79,7 +80,10 @@ class Stack:
     ) -> None:
         self.members, self._schema = members, schema
         self.viewpoints = viewpoints or [Viewpoint()] * len(members)
-        self._weights, self._bias = weights.round(_DECIMALS), (bias - bias.max()).round(_DECIMALS)
+        self._weights, self._bias = (
+            weights.round(_DECIMALS),
+            (bias - bias.max()).clip(_LEAST_BIAS).round(_DECIMALS),
+        )
 
     def probabilities(self, rows: Subset, mapper: Mapper = map) -> Floats:
         size = max(1, _ANSWERS_AT_ONCE // (len(self._bias) * len(self.members)))

@@ -117,7 +117,7 @@ class _ArffFile:
             if row in edit.fills:
                 if cell is None:  # A sparse row leaves out its first value, which meant "blank".
                     return None
-                changes.append(Splice(*cell.span(), quoted(edit.fills[row])))
+                changes.append(Splice(*cell.span(), quoted(edit.fills[row] or None)))
             if tail:
                 changes.append(Splice(end, end, tail))
         return self._file.spliced(changes)

@@ -54,7 +54,8 @@ def read_keel(file: TextFile) -> Sheet:
         place = records.start(header.last_attribute + 1)
         added = "".join(_declaration(column) + file.newline for column in edit.appended)
         appended = [one.with_texts([text or "?" for text in one.texts]) for one in edit.appended]
-        changes = row_splices(records, bounds, raw, replace(edit, appended=appended))
+        fills = {row: text or "?" for row, text in edit.fills.items()}
+        changes = row_splices(records, bounds, raw, replace(edit, fills=fills, appended=appended))
         return file.spliced([Splice(place, place, added), *changes])
 
     return Sheet(

@@ -66,7 +66,7 @@ def _rewritten(table: Any, columns: Sequence[Column], edit: Edit) -> bytes:
             column.examples(edit.fills.values()),
             table.column(edit.column).to_pylist(),
         )
-        given = {value: cells[row] for value, row in examples.items()}
+        given = {value: cells[row] for value, row in examples.items()} | {"": None}
         try:
             kind = getattr(field.type, "value_type", field.type)
             new = list(set(edit.fills.values()) - given.keys())
@@ -76,7 +76,9 @@ def _rewritten(table: Any, columns: Sequence[Column], edit: Edit) -> bytes:
                 cells[row] = given[value]
             filled = _like(table.column(edit.column), cells)
         except arrow.ArrowException:  # The column's type cannot hold a new class.
-            filled = arrow.array([edit.fills.get(n, text) for n, text in enumerate(column.texts)])
+            filled = arrow.array(
+                [edit.fills.get(n, text) or None for n, text in enumerate(column.texts)]
+            )
             table = _without_pandas_type(table, field.name)
         table = table.set_column(edit.column, field.with_type(filled.type), filled)
     for column in edit.appended:

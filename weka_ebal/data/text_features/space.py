@@ -11,7 +11,7 @@ from scipy import sparse
 from weka_ebal.data.matrix import unit_rows
 from weka_ebal.data.text_features.terms import Sparse, Vocabulary
 from weka_ebal.progress import Report, unreported
-from weka_ebal.table import LATENT, TERMS, Documents, Floats
+from weka_ebal.table import LATENT, PLAIN_LATENT, PLAIN_TERMS, TERMS, Documents, Floats
 
 MOST_VOCABULARY_ROWS = 30_000
 MOST_ANALYSED_ROWS = 10_000
@@ -51,28 +51,28 @@ class TextSpace:
 
     def views(self, documents: Documents, progress: Report = unreported) -> dict[str, Any]:
         """No row depends on another, since no product of dense matrices is used."""
-        rows, terms = np.arange(len(documents.texts)), []
-        latent = np.empty((len(rows), self.width))
-        for part in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE):
-            counts, latent[part] = self._views(documents[part])
-            terms.append(counts)
-            if len(part) < len(rows):
-                done = int(part[-1]) + 1
+        rows, parts = np.arange(len(documents.texts)), []
+        for some in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE):
+            parts.append(self._views(documents[some]))
+            if len(some) < len(rows):
+                done = int(some[-1]) + 1
                 progress(done, len(rows), f"Counting terms: {done:,} of {len(rows):,} rows")
-        return {TERMS: sparse.vstack(terms, "csr"), LATENT: latent}
+        return {name: _stacked([part.pop(name) for part in parts]) for name in list(parts[0])}
 
-    def _views(self, documents: Documents) -> tuple[Sparse, Floats]:
+    def _views(self, documents: Documents) -> dict[str, Any]:
         terms = self.vocabulary(documents.texts)
         latent = unit_rows(terms @ self._single_axes - self.centre)
         if not len(self.embedded_centre):
-            return terms, latent
+            return {TERMS: terms, LATENT: latent}
         meaning = unit_rows(documents.embedded - self.embedded_centre)
         # Naive Bayes takes no negative count, so each sign of a dimension is a term of its own.
         signs = sparse.csr_array(np.hstack([meaning, -meaning]).clip(0).astype(np.float32))
-        return (
-            sparse.hstack([terms, signs], "csr") * np.float32(0.5**0.5),
-            unit_rows(np.hstack([meaning, BESIDE_EMBEDDINGS * latent])),
-        )
+        return {
+            TERMS: sparse.hstack([terms, signs], "csr") * np.float32(0.5**0.5),
+            LATENT: unit_rows(np.hstack([meaning, BESIDE_EMBEDDINGS * latent])),
+            PLAIN_TERMS: terms,
+            PLAIN_LATENT: latent,
+        }
 
     @cached_property
     def _single_axes(self) -> Any:
@@ -93,6 +93,10 @@ class TextSpace:
         if (space.axes.shape, vocabulary.rarity.shape) != ((terms, len(space.centre)), (terms,)):
             raise ValueError("The text features' arrays differ in shape")
         return space
+
+
+def _stacked(parts: list[Any]) -> Any:
+    return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.vstack(parts)
 
 
 def _axes(terms: Sparse) -> Any:

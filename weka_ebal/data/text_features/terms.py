@@ -16,6 +16,7 @@ MOST_TERMS = 20_000  # Of words and pairs, and as many runs of letters.
 MOST_WORDS = 1000  # Of one text; the rest is not read.
 _RUN_LENGTHS = (2, 3, 4)
 _LONGEST_WORD = 40
+_FEW_TEXTS = 500
 
 Sparse = Any
 
@@ -31,12 +32,14 @@ class Vocabulary:
     @classmethod
     def fitted(cls, texts: Sequence[str]) -> Self:
         rows = list(map(_words, texts))
-        words = _commonest(Counter(chain.from_iterable(set(_with_pairs(row)) for row in rows)))
+        words = _commonest(
+            Counter(chain.from_iterable(set(_with_pairs(row)) for row in rows)), len(rows)
+        )
         distinct = list(dict.fromkeys(chain.from_iterable(rows)))
         runs = list(dict.fromkeys(chain.from_iterable(map(_runs, distinct))))
         found = _run_counts(rows, _positions(runs))
         spread = np.bincount(found.indices, minlength=len(runs)).tolist()
-        runs_kept = _commonest(dict(zip(runs, spread, strict=True)))
+        runs_kept = _commonest(dict(zip(runs, spread, strict=True)), len(rows))
         rows_with = np.array([*words.values(), *runs_kept.values()])
         rarity = 1 + np.log((1 + len(rows)) / (1 + rows_with))
         return cls(list(words), list(runs_kept), rarity)
@@ -70,9 +73,11 @@ def _runs(word: str) -> list[str]:
     return [padded[n : n + size] for size in _RUN_LENGTHS for n in range(len(padded) - size + 1)]
 
 
-def _commonest(rows_with: dict[str, int]) -> dict[str, int]:
-    """A term in one row alone links it to no other, unless there is nothing else."""
-    terms = [term for term, rows in rows_with.items() if rows > 1] or list(rows_with)
+def _commonest(rows_with: dict[str, int], texts: int) -> dict[str, int]:
+    """A term in one row alone links it to no other, but few texts have little else."""
+    terms = [term for term, rows in rows_with.items() if rows > 1 or texts < _FEW_TEXTS] or list(
+        rows_with
+    )
     terms.sort(key=lambda term: (-rows_with[term], term))
     return {term: rows_with[term] for term in terms[:MOST_TERMS]}
 

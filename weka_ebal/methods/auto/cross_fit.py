@@ -58,6 +58,7 @@ def opinions_of(*groups: Sequence[CrossFitted]) -> Opinions:
         np.array([one.held_out for one in learners]),
         np.array([one.candidate.seats for one in learners]),
         np.repeat(np.arange(len(groups)), list(map(len, groups))),
+        any(one.viewpoint.shares for one in learners),
     )
 
 

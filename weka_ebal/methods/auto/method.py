@@ -13,14 +13,15 @@ from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.bridge.learners.rows import COLUMNS
 from weka_ebal.bridge.learners.stacking import Stack
-from weka_ebal.methods.auto.accuracy import Validation
 from weka_ebal.methods.auto.column_learners import column_learners
 from weka_ebal.methods.auto.cross_fit import Group, opinions_of
-from weka_ebal.methods.auto.folds import Folds
+from weka_ebal.methods.auto.folds import Folds, copies_in
 from weka_ebal.methods.auto.text_learners import text_learners
+from weka_ebal.methods.auto.validation import Validation
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.registry import register
 from weka_ebal.methods.state import Outcome, State, Stop
+from weka_ebal.table import Ints
 
 
 @register
@@ -34,7 +35,11 @@ class Auto(Method):
         random = np.random.RandomState(self.seed % 2**32)
         given = len(state.labelled) - sum(len(iteration.rows) for iteration in state.history)
         rows = state.labelled.rows.numbered()  # So that spelling never changes a label.
-        folds = Folds(replace(state.labelled, rows=rows), given, random)
+        labelled, copies = (
+            replace(state.labelled, rows=rows),
+            copies_in(state.labelled, state.unlabelled),
+        )
+        folds = Folds(labelled, given, random, copies, self.distrusted())
         unlabelled = rows.subset(random.permutation(state.unlabelled.indices))
         groups = []
         if not rows.schema.is_text.all():
@@ -42,6 +47,10 @@ class Auto(Method):
         if rows.schema.is_text.any():
             groups.append(text_learners(state, folds, unlabelled))
         return _blended(state, folds, groups)
+
+    def distrusted(self) -> Ints | None:
+        """For an audit: the rows whose labels are judged, and not learned from."""
+        return None
 
     @property
     def uses_members(self) -> bool:
@@ -70,15 +79,15 @@ def _blended(state: State, folds: Folds, groups: list[Group]) -> Outcome[Trained
         folds.labelled.schema,
         [learners[n].viewpoint for n in kept],
     )
-    confidence, is_right = folds.judged(opinions)
+    held_out, is_first_copy = folds.judged(opinions, blend)
     # After an earlier step, which adopted rows with the help of every label, none is unseen.
     fair = slice(0 if state.history else None)
     is_student = [one in group.students for group in groups for one in group.learners]
     validation = Validation(
         [(learner(learners[n].candidate.command).command, float(shares[n])) for n in kept],
         float(shares[is_student].sum()),
-        confidence[fair],
-        is_right[fair],
+        held_out[fair],
+        is_first_copy[fair],
         folds.lone_share,
     )
     state.support.fill(np.nan)  # What an earlier step noted no longer holds.

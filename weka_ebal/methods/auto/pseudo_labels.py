@@ -32,7 +32,7 @@ class PseudoLabeller:
 
     def adopted(self, trial: int) -> Iteration:
         """Without any use of the labels that this trial holds out."""
-        labelled, is_known = self._folds.labelled, self._folds.of_row != trial
+        labelled, is_known = self._folds.labelled, self._folds.is_training(trial)
         labels = np.eye(len(labelled.class_counts))[labelled.labels]
         answers = [one.models[trial].distributions_in_order(self._sample) for one in self._members]
         own = np.vstack(

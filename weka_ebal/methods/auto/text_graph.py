@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from weka_ebal.bridge.learners.rows import Subset
-from weka_ebal.data.matrix import unit_rows
+from weka_ebal.data.matrix import row_keys, unit_rows
 from weka_ebal.methods.workers import Workers
-from weka_ebal.table import LATENT, TERMS, Floats, Ints
+from weka_ebal.table import Floats, Ints
 
 GRAPH_ROWS = 6000  # More rows are dealt into several graphs.
 NEIGHBOURS = 15
@@ -17,10 +16,9 @@ _COMMON_TERMS = 1024
 _ROWS_AT_ONCE = 1000
 
 
-def smoothed(rows: Subset, workers: Workers) -> Floats:
-    latent, terms = rows.view(LATENT).values, rows.view(TERMS).values
+def smoothed(latent: Floats, terms: Any, workers: Workers) -> Floats:
     # Copies of one text would be each other's only neighbours.
-    _, first, copy_of = np.unique(latent[:, :8], axis=0, return_index=True, return_inverse=True)
+    _, first, copy_of = np.unique(row_keys(latent), return_index=True, return_inverse=True)
     order = np.random.RandomState(0).permutation(len(first))
     groups = np.array_split(order, -(-len(first) // GRAPH_ROWS))
 
@@ -32,7 +30,7 @@ def smoothed(rows: Subset, workers: Workers) -> Floats:
         return current
 
     smooth = np.vstack(workers.map(mixed, groups))[np.argsort(order)]
-    return unit_rows(smooth - smooth.mean(axis=0))[copy_of.ravel()]
+    return unit_rows(smooth - smooth.mean(axis=0))[copy_of]
 
 
 def _links(terms: Any, workers: Workers) -> Any:

@@ -7,7 +7,7 @@ because they matter less.
 """
 
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from weka_ebal.methods.auto.cross_fit import Candidate, CrossFitted, Group
 from weka_ebal.methods.auto.folds import Folds
 from weka_ebal.methods.auto.text_graph import smoothed
 from weka_ebal.methods.state import Iteration, State
-from weka_ebal.table import LATENT, TERMS, Bools, Features, Floats
+from weka_ebal.table import TEXT_VIEWS, Bools, Features, Floats
 
 LOGISTIC = "weka.classifiers.functions.Logistic -C -S -R 0.05 -M 30"
 BAYES = "weka.classifiers.bayes.NaiveBayesMultinomial"
@@ -38,40 +38,45 @@ class _Trial:
 
 def text_learners(state: State, folds: Folds, unlabelled: Subset) -> Group:
     """`unlabelled` is in a random order."""
-    sample, done = unlabelled[:MOST_TAUGHT_ROWS], count(1)
-    school = _School(state, folds, sample)
+    sample, views = unlabelled[:MOST_TAUGHT_ROWS], folds.labelled.rows.features.views
+    schools = [_School(state, folds, sample, *pair) for pair in TEXT_VIEWS if pair[0] in views]
+    jobs, done = list(product(schools, folds.trials)), count(1)
 
-    def trial(number: int) -> _Trial:
-        found, finished, total = school.trial(number), next(done), len(folds.trials)
-        state.report(finished, total, f"Training on the text: {finished} of {total}")
+    def trial(job: tuple[_School, int]) -> _Trial:
+        found, finished = job[0].trial(job[1]), next(done)
+        state.report(finished, len(jobs), f"Training on the text: {finished} of {len(jobs)}")
         return found
 
-    trials = state.workers.map(trial, folds.trials)
-    member, student = (
+    results, size = state.workers.map(trial, jobs), len(folds.trials)
+    learners = [
         CrossFitted(
             Candidate(command, SEATS[command], len(folds.labelled), is_narrow=False),
             {folds.trials[-1]: model},
-            folds.gathered([one.held_out[command] for one in trials]),
+            folds.gathered([one.held_out[command] for one in results[start : start + size]]),
             viewpoint,
         )
-        for command, (model, viewpoint) in trials[-1].learners.items()
-    )
-    return Group([member], [student], Iteration(sample.indices, trials[-1].guesses.argmax(axis=1)))
+        for start in range(0, len(jobs), size)
+        for command, (model, viewpoint) in results[start + size - 1].learners.items()
+    ]
+    adopted = Iteration(sample.indices, results[size - 1].guesses.argmax(axis=1))
+    return Group(learners[::2], learners[1::2], adopted)
 
 
 class _School:
     """Its rows are the classes' names, which count as examples, then L, then a sample of U."""
 
-    def __init__(self, state: State, folds: Folds, sample: Subset) -> None:
-        self._state, self._folds = state, folds
+    def __init__(self, state: State, folds: Folds, sample: Subset, terms: str, latent: str) -> None:
+        self._state, self._folds, self._views = state, folds, (terms, latent)
         labelled = folds.labelled
         named = [n for n in labelled.rows.features.named_classes if labelled.class_counts[n]]
         classes = np.array(named, dtype=np.intp)
         names = labelled.rows.subset(len(labelled.rows.features) + classes, classes)
         self._names, self._rows = len(names), names.followed_by(labelled).followed_by(sample)
-        self._latent, self._terms = self._rows.view(LATENT), self._rows.view(TERMS)
+        self._latent, self._terms = self._rows.view(latent), self._rows.view(terms)
         smooth = Features(
-            self._latent.schema, smoothed(self._rows, state.workers), self._latent.weights
+            self._latent.schema,
+            smoothed(self._latent.values, self._terms.values, state.workers),
+            self._latent.weights,
         )
         self._smooth = WekaRows(smooth).subset(np.arange(len(smooth)), self._rows.labels)
         self._sizes = self._terms.values.sum(axis=1)
@@ -80,7 +85,7 @@ class _School:
         """The rows that it holds out are taught as those of U are."""
         is_known = np.zeros(len(self._rows), dtype=bool)
         is_known[: self._names] = True
-        is_known[self._names + np.flatnonzero(self._folds.of_row != number)] = True
+        is_known[self._names + np.flatnonzero(self._folds.is_training(number))] = True
         teacher = self._logistic(self._smooth[is_known])
         guesses = teacher.probabilities(self._smooth.without_labels()[~is_known])
         for round_number in range(1, ROUNDS + 1):
@@ -91,14 +96,17 @@ class _School:
             answers = student.probabilities(self._terms.without_labels()[sampled])
             power = self._power(answers)
             if len(asked):
-                guesses = Viewpoint(TERMS, power, np.ones(answers.shape[1]).tolist()).adjusted(
+                guesses = Viewpoint(power=power, shares=[1] * answers.shape[1]).adjusted(
                     answers[: len(asked)]
                 )
         # Every class counts the same in training, and gets its share back in the answers.
         shares, held_out = self._folds.shares.tolist(), self._folds.held_out(number)
         learners = {
-            LOGISTIC: (self._logistic(self._latent[is_known]), Viewpoint(LATENT, 1, shares)),
-            BAYES: (student, Viewpoint(TERMS, power, shares)),
+            LOGISTIC: (
+                self._logistic(self._latent[is_known]),
+                Viewpoint(self._views[1], 1, shares),
+            ),
+            BAYES: (student, Viewpoint(self._views[0], power, shares)),
         }
         found = {
             command: viewpoint.adjusted(model.probabilities(held_out.view(viewpoint.view)))

@@ -15,6 +15,7 @@ MAX_CLUSTERS = 2000
 # Rows times inputs times clusters, which is what one step of k-means costs.
 MAX_WORK = 4e9
 MAX_STEPS = 30
+TEXT_SPAN = 0.3  # At which a text counts for more than a few other columns.
 
 
 def default_cluster_count(rows: int, inputs: int, labelled: int, classes: int, budget: int) -> int:
@@ -43,7 +44,7 @@ class Clustering:
         coded = self._coder(values)
         self._lowest, self._span = coded.min(axis=0), np.ptp(coded, axis=0)
         # The features of a text have one scale between them, which says how much each matters.
-        self._span[np.repeat(labelled.schema.is_text, labelled.schema.widths)] = 1
+        self._span[np.repeat(labelled.schema.is_text, labelled.schema.widths)] = TEXT_SPAN
         self.points = self._scaled(coded)
         self.labelled = len(labels)
         means = [

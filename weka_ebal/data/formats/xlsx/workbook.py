@@ -49,7 +49,9 @@ class _WorkbookFile:
         target, given = bounds.cells[edit.column], self._given_values(edit)
         changes: dict[int, dict[int, Value]] = {row: {} for row in bounds.rows}
         for row, text in edit.fills.items():
-            changes[bounds.rows[row]][target] = given[text] if text in given else _as_spelt(text)
+            changes[bounds.rows[row]][target] = (
+                given[text] if text in given else _as_spelt(text or None)
+            )
         for position, column in enumerate(edit.appended, start):
             if bounds.header is not None:
                 changes.setdefault(bounds.header, {})[position] = column.name

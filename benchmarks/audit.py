@@ -25,7 +25,7 @@ from weka_ebal.data.matrix import NumericCoder
 from weka_ebal.data.text_features.featuriser import with_text_features
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.progress import unreported
-from weka_ebal.table import Features, Table
+from weka_ebal.table import Table
 from weka_ebal.trust.wrong_labels import Audit
 
 MOST_ROWS = 1000
@@ -37,9 +37,7 @@ def with_flips(table: Table, share: float, seed: int) -> tuple[Table, np.ndarray
     classes, codes = np.unique(table.labels[rows], return_inverse=True)
     is_flipped = random.permutation(len(rows)) < share * len(rows)
     codes = (codes + is_flipped * random.randint(1, len(classes), len(rows))) % len(classes)
-    documents = features.documents and features.documents[rows]
-    some = Features(table.schema, features.values[rows], np.ones(len(rows)), documents)
-    return Table(some, classes[codes]), is_flipped
+    return Table(features.of_rows(rows), classes[codes]), is_flipped
 
 
 def by_cleanlab(table: Table) -> tuple[np.ndarray, np.ndarray]:

@@ -59,7 +59,7 @@ def test_a_biased_sample_gets_none_until_random_rows_are_labelled(ebal, way, cau
     assert result.accuracy is None
     assert cause in said(result)
 
-    ebal("suggest", "in.csv", "-o", "ask.csv", "--random", "--budget", 40)
+    ebal("suggest", "in.csv", "-o", "ask.csv", "--strategy", "random", "--budget", 40)
     asked = pd.read_csv("ask.csv")
     asked.assign(kind=frame.kind[asked.source_row - 1].to_numpy()).to_csv("ask.csv", index=False)
     result, truth = labelled(frame, rows, answers="ask.csv")

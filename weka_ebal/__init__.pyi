@@ -19,14 +19,14 @@ from .estimators.self_labelling import WekaClassifier as WekaClassifier
 from .labelling.audit import AuditResult as AuditResult
 from .labelling.audit import audit_file as audit_file
 from .labelling.coverage import DiagnoseResult as DiagnoseResult
-from .labelling.coverage import SuggestResult as SuggestResult
 from .labelling.coverage import diagnose_file as diagnose_file
-from .labelling.coverage import suggest_file as suggest_file
 from .labelling.label import LabelResult as LabelResult
 from .labelling.label import label_file as label_file
 from .labelling.partly_labelled import FileSummary as FileSummary
 from .labelling.predict import PredictResult as PredictResult
 from .labelling.predict import predict_file as predict_file
+from .labelling.suggest import SuggestResult as SuggestResult
+from .labelling.suggest import suggest_file as suggest_file
 from .methods.base import Method as Method
 from .methods.pool import Pool as Pool
 from .methods.registry import make_method as make_method

@@ -125,6 +125,11 @@ class Features:
     def __len__(self) -> int:
         return len(self.weights)
 
+    def of_rows(self, rows: Ints) -> "Features":
+        """Before any text has got its features."""
+        documents = self.documents and self.documents[rows]
+        return Features(self.schema, self.values[rows], self.weights[rows], documents)
+
 
 @dataclass(frozen=True, eq=False)
 class Table:

@@ -21,6 +21,7 @@ from weka_ebal.cli.audit import audit
 from weka_ebal.cli.coverage import diagnose, suggest
 from weka_ebal.cli.experiments import experiment, replicate, report
 from weka_ebal.cli.labelling import label, predict
+from weka_ebal.cli.review import review
 from weka_ebal.cli.wording import WordedLog, worded
 from weka_ebal.errors import WekaEbalError
 
@@ -28,7 +29,7 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[label, predict, audit, diagnose, suggest, experiment, replicate, report],
+    commands=[label, predict, review, audit, diagnose, suggest, experiment, replicate, report],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="weka-ebal")

@@ -16,6 +16,7 @@ from weka_ebal.cli.options import (
 )
 from weka_ebal.cli.progress import Progress, say
 from weka_ebal.data.read_options import ReadOptions
+from weka_ebal.defaults import STRATEGIES, USUAL_BUDGET
 
 
 @click.command()
@@ -67,9 +68,13 @@ def diagnose(
     "--budget",
     type=click.IntRange(min=1),
     metavar="N",
-    help="How many rows.  [default: as many as clusters lack a label]",
+    help=f"How many rows.  [default: {USUAL_BUDGET}]",
 )
-@click.option("--random", is_flag=True, help="Pick them all at random, to measure the accuracy by.")
+@click.option(
+    "--strategy",
+    type=click.Choice(STRATEGIES, case_sensitive=False),
+    help="What the model needs (the default), the clustering paper's selection, or any rows.",
+)
 @answers_option
 @clusters_option
 @seed_option
@@ -79,7 +84,7 @@ def suggest(
     source: Path,
     out: Path,
     budget: int | None,
-    random: bool,
+    strategy: str | None,
     answers: tuple[Path, ...],
     clusters: int | None,
     seed: int,
@@ -88,14 +93,15 @@ def suggest(
 ) -> None:
     """Write the rows that a person should label next, best first."""
     from weka_ebal.cli import summaries
-    from weka_ebal.labelling.coverage import suggest_file
+    from weka_ebal.labelling.suggest import suggest_file
 
     with Progress() as progress:
         result = suggest_file(
             source,
             out,
             budget,
-            random=random,
+            strategy=strategy,
+            jobs=jobs,
             answers=answers,
             clusters=clusters,
             seed=seed,
@@ -106,6 +112,8 @@ def suggest(
     if not result.source_rows:
         say("Every cluster has a label, so nothing was written. Give --budget to get rows anyway.")
         return
+    if result.accuracy:
+        say(f"Estimated accuracy so far: {summaries.accuracy_in_words(result.accuracy)}.")
     say(
         f"Wrote {len(result.source_rows):,} rows to {out}. Fill in '{result.file.target}' for as "
         f"many as you can, from the top, then run weka-ebal label with --answers {out}."

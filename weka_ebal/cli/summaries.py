@@ -73,7 +73,8 @@ def labelling(result: LabelResult) -> str:
     if outcome.validation:
         lines += _weights(outcome.validation, sum(len(one.rows) for one in outcome.history))
         if trust.accuracy and trust.evidence:
-            lines.append(_accuracy(trust.accuracy, trust.evidence.basis))
+            estimate = accuracy_in_words(trust.accuracy) + trust.evidence.basis
+            lines.append(f"Estimated accuracy of the new labels: {estimate}.")
     else:
         if adopted := [str(len(one.rows)) for one in outcome.history]:
             lines.append(f"Adopted per iteration: {', '.join(adopted)}.")
@@ -129,11 +130,11 @@ def _weights(validation: Validation, adopted: int) -> list[str]:
     return lines
 
 
-def _accuracy(accuracy: Accuracy, basis: str) -> str:
+def accuracy_in_words(accuracy: Accuracy) -> str:
     low, high = math.floor(100 * accuracy.low), math.ceil(100 * accuracy.high)
     return (
-        f"Estimated accuracy of the new labels: {accuracy.estimate:.0%} (95% interval {low}% to "
-        f"{high}%), from {accuracy.rows:,} held-out rows{basis}."
+        f"{accuracy.estimate:.0%} (95% interval {low}% to {high}%), from {accuracy.rows:,} "
+        "held-out rows"
     )
 
 

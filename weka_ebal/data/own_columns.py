@@ -14,9 +14,10 @@ DETAILS = (SOURCE, CONFIDENCE, GUESS, RUNNER_UP, SIMILAR_ROW)
 ROW, PICKED = "source_row", "picked"
 GIVEN, SUGGESTED, DOUBT, FLAGGED = "given", "suggested", "doubt", "flagged"
 QUESTION_GUESS, QUESTION_RUNNER_UP = "model_guess", "model_runner_up"
-_BESIDE_ROW = (
-    (ROW, PICKED, QUESTION_GUESS, QUESTION_RUNNER_UP),
-    (ROW, GIVEN, SUGGESTED, DOUBT, FLAGGED),
+STATE, CHECKSUM = "review_state", "source_checksum"
+IN_QUESTIONS = (
+    *(ROW, PICKED, QUESTION_GUESS, QUESTION_RUNNER_UP),
+    *(GIVEN, SUGGESTED, DOUBT, FLAGGED, STATE, CHECKSUM),
 )
 _BY_A_MODEL = re.compile(r"predicted|iteration_\d+")
 _SOURCES = re.compile(rf"given|undecided|{_BY_A_MODEL.pattern}")
@@ -26,9 +27,9 @@ def own_columns(sheet: Sheet) -> set[Column]:
     found = {column for details in _detail_sets(sheet) for column in details.values()}
     if (confidence := sheet.find(CONFIDENCE)) is not None and sheet.find(GUESS) is not None:
         found |= set(_named(sheet, DETAILS).values()) | {sheet.columns[confidence]}
-    for names in _BESIDE_ROW:
-        if len(columns := _named(sheet, names)) == len(names):
-            found |= set(columns.values())
+    asked = _named(sheet, IN_QUESTIONS)
+    if {ROW, PICKED} <= asked.keys() or {ROW, GIVEN, SUGGESTED, DOUBT} <= asked.keys():
+        found |= set(asked.values())
     return found
 
 

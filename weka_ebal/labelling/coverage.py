@@ -1,18 +1,12 @@
-"""Whether a file's labels cover it, and which of its rows to label next."""
+"""Whether a file's labels cover it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from weka_ebal.data.files import format_of
-from weka_ebal.data.own_columns import PICKED
 from weka_ebal.data.read_options import ReadOptions
-from weka_ebal.data.writing import output_format
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import InputError
-from weka_ebal.labelling.edits import class_column
 from weka_ebal.labelling.outputs import require_safe_outputs
 from weka_ebal.labelling.partly_labelled import (
     FileName,
@@ -22,7 +16,6 @@ from weka_ebal.labelling.partly_labelled import (
     paths,
     warn_of_notes,
 )
-from weka_ebal.labelling.questions import AT_RANDOM, questions_content, require_no_answers_in
 from weka_ebal.progress import Report, unreported
 from weka_ebal.storage import write_atomically
 from weka_ebal.trust import coverage
@@ -30,7 +23,6 @@ from weka_ebal.trust.coverage import Diagnosis
 
 _PICTURE_FORMATS = ("png", "svg", "pdf")
 _LISTED_GAPS = 8
-_RANDOM_ROWS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,28 +47,6 @@ class DiagnoseResult:
     file: FileSummary
     diagnosis: Diagnosis
     gaps: list[tuple[int, str]]
-
-
-@dataclass(frozen=True, eq=False)
-class SuggestResult:
-    """What `suggest_file` wrote.
-
-    Attributes
-    ----------
-    file : FileSummary
-    source_rows : list of int
-        The rows to label, from 1, best first. If there are none, no file was written.
-
-    Examples
-    --------
-    >>> from weka_ebal import suggest_file
-    >>> result = suggest_file("arff/wine_partly_labelled.arff", "three.csv", 3)
-    >>> len(result.source_rows)
-    3
-    """
-
-    file: FileSummary
-    source_rows: list[int]
 
 
 def diagnose_file(
@@ -130,67 +100,3 @@ def diagnose_file(
         for n in clustering.labelled + clustering.representatives()[:_LISTED_GAPS]
     ]
     return DiagnoseResult(summary, found, gaps)
-
-
-def suggest_file(
-    source: FileName,
-    out: FileName,
-    budget: int | None = None,
-    *,
-    random: bool = False,
-    answers: FileName | Sequence[FileName] = (),
-    clusters: int | None = None,
-    seed: int = DEFAULT_SEED,
-    read_options: ReadOptions | None = None,
-    on_read: OnRead = warn_of_notes,
-    progress: Report = unreported,
-) -> SuggestResult:
-    """Write the rows that a person should label next, as ``weka-ebal suggest`` does.
-
-    Parameters
-    ----------
-    source, out, answers, read_options, on_read, progress
-        As for `label_file`. An `out` that holds labels is never written over.
-    budget : int, optional
-        How many rows. The default is as many as clusters lack a label.
-    random : bool
-        Pick them all at random, 30 by default, to measure the accuracy by.
-    clusters, seed
-        As for `diagnose_file`.
-
-    Returns
-    -------
-    SuggestResult
-
-    Examples
-    --------
-    >>> from weka_ebal import suggest_file
-    >>> len(suggest_file("arff/wine_partly_labelled.arff", "questions.csv", 10).source_rows)
-    10
-    """
-    source, out, answers = Path(source), Path(out), paths(answers)
-    format_of(out)
-    require_safe_outputs([out], [source, *answers])
-    data = PartlyLabelled.open(source, read_options, answers=answers, least_classes=1)
-    output_format(data.sheet, out, adds_columns=True)
-    require_no_answers_in(out, data.sheet, data.reading.table.schema.target.name)
-    on_read(summary := data.summary())
-    if random:
-        blanks = data.reading.table.unlabelled
-        rows = (
-            np.random.RandomState(seed % 2**32)
-            .permutation(blanks)[: budget or _RANDOM_ROWS]
-            .tolist()
-        )
-    else:
-        rows = coverage.suggest(
-            data.with_text_features(progress)[0], budget, seed, clusters
-        ).tolist()
-    if rows:
-        picked = class_column(
-            PICKED, ("doubt", AT_RANDOM), [AT_RANDOM if random else "doubt"] * len(rows)
-        )
-        write_atomically(
-            out, questions_content(data.sheet, data.reading, rows, [picked], out, data.options)
-        )
-    return SuggestResult(summary, [row + 1 for row in rows])

@@ -1,5 +1,6 @@
 """A user's file, opened for any of the jobs on it."""
 
+import difflib
 import os
 import warnings
 from collections.abc import Callable, Collection, Sequence
@@ -12,7 +13,7 @@ from weka_ebal.data.formats.libsvm import widened
 from weka_ebal.data.own_columns import SOURCE, detail_columns_in
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import Reading, read_sheet, target_column
-from weka_ebal.data.sheet import Edit, Sheet, SkippedRow, Texts
+from weka_ebal.data.sheet import Column, Edit, Sheet, SkippedRow, Texts
 from weka_ebal.data.text_features.featuriser import TextFeaturiser, with_text_features
 from weka_ebal.errors import DataWarning, Message
 from weka_ebal.labelling.questions import Answer, open_answers, read_answers
@@ -96,25 +97,31 @@ class PartlyLabelled:
             sheet = widened(sheet, (column.name for column in other.columns))
             other = widened(other, (column.name for column in sheet.columns))
             sheet = sheet.followed_by(other, optional=target_column(sheet, options))
-        target, given = target_column(sheet, options), dict[int, Answer]()
-        if not answers:
-            return cls(sheet, options, read_sheet(sheet, options, least_classes=least_classes), {})
+        if options.target and sheet.find(options.target) is None and (answers or not least_classes):
+            sheet = _with_new_class_column(sheet, options.target)
+        reading = read_sheet(sheet, options, least_classes=0 if answers else least_classes)
         # What marks a blank has to be known before answers can be told from given labels.
-        before = read_sheet(sheet, options, least_classes=0)
-        options = replace(options, blank=(*options.blank, *before.encoder.unlabelled))
+        options = replace(options, blank=(*options.blank, *reading.encoder.unlabelled))
+        given: dict[int, Answer] = {}
         for file in answers:
-            given |= read_answers(sheet, before, open_answers(file, sheet), options)
-        labels = {row: answer.label for row, answer in given.items()}
-        edit = Edit(target, labels, updated=_vouching_for(sheet, labels))
+            given |= read_answers(sheet, reading, open_answers(file, sheet), options)
+        data = cls(sheet, options, reading, {})
+        return data.with_answers(given, least_classes) if answers else data
+
+    def with_answers(self, answers: dict[int, Answer], least_classes: int) -> Self:
+        """For a file that has none yet."""
+        sheet, before = self.sheet, self.reading
+        labels = {row: answer.label for row, answer in answers.items()}
+        edit = Edit(before.target_column, labels, updated=_vouching_for(sheet, labels))
         complete = replace(sheet, columns=sheet.edited_columns(edit))
-        reading = read_sheet(complete, options, least_classes=least_classes)
+        reading = read_sheet(complete, self.options, least_classes=least_classes)
         notes = {str(note): note for note in (*before.notes, *reading.notes)}
         codes, classes = before.table.labels, before.table.schema.classes
         if replaced := sum(
             codes[n] != UNLABELLED and classes[codes[n]] != labels[n] for n in labels
         ):
             notes[""] = Message(f"Given labels that the answers correct: {replaced:,}.")
-        return cls(sheet, options, replace(reading, notes=list(notes.values())), given)
+        return replace(self, reading=replace(reading, notes=list(notes.values())), answered=answers)
 
     @property
     def is_random(self) -> dict[int, bool]:
@@ -144,6 +151,22 @@ class PartlyLabelled:
             list(self.sheet.skipped),
             [*self.reading.notes, *more_notes],
         )
+
+
+def _with_new_class_column(sheet: Sheet, name: str) -> Sheet:
+    if difflib.get_close_matches(name.lower(), [one.name.lower() for one in sheet.columns], 1, 0.8):
+        sheet.require(name, "Check the spelling, or give a new column a less similar name.")
+    empty = Column.of(name, [None] * len(sheet), "nominal" if sheet.is_declared else None)
+
+    def rewrite(edit: Edit) -> bytes | None:
+        labels = [edit.fills.get(row) or None for row in range(len(sheet))]
+        filled = replace(empty, kind="nominal").with_texts(labels)
+        return sheet.rewrite(Edit(appended=[filled, *edit.appended]))
+
+    note = Message(f"{sheet.source} has no column '{name}', so it starts as an empty one.")
+    return replace(
+        sheet, columns=[*sheet.columns, empty], rewrite=rewrite, notes=[*sheet.notes, note]
+    )
 
 
 def _vouching_for(sheet: Sheet, rows: Collection[int]) -> dict[int, Texts]:

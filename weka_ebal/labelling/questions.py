@@ -15,7 +15,7 @@ from weka_ebal.data.files import open_sheet
 from weka_ebal.data.own_columns import GIVEN, PICKED, ROW, own_columns
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import Reading
-from weka_ebal.data.sheet import Column, Edit, Sheet
+from weka_ebal.data.sheet import Column, Edit, Sheet, Texts
 from weka_ebal.data.writing import file_content
 from weka_ebal.errors import InputError
 from weka_ebal.labelling.edits import class_column
@@ -39,12 +39,13 @@ def questions_content(
     added: Sequence[Column],
     path: Path,
     options: ReadOptions,
+    labels: Texts | None = None,
 ) -> bytes:
-    """The rows with an empty class, after their numbers in the sheet and the `added` columns."""
+    """The rows after their numbers and the `added` columns. Their class is empty or `labels`."""
     chosen, target, earlier = sheet.rows(rows), reading.table.schema.target, own_columns(sheet)
     columns = list(chosen.columns)
-    columns[reading.target_column] = class_column(
-        target.name, target.values or (), [None] * len(rows)
+    columns[reading.target_column] = class_column(target.name, target.values or (), []).with_texts(
+        labels or [None] * len(rows)
     )
     kept = [new for new, old in zip(columns, sheet.columns, strict=True) if old not in earlier]
     numbers = Column.of(ROW, [str(row + 1) for row in rows], "numeric")
@@ -52,6 +53,11 @@ def questions_content(
     return file_content(
         replace(chosen, columns=[*first, *kept]), Edit(), path, options, target.name
     )
+
+
+def picked_column(is_random: Sequence[bool | None]) -> Column:
+    names = {False: "doubt", True: AT_RANDOM, None: None}
+    return class_column(PICKED, ("doubt", AT_RANDOM), [names[one] for one in is_random])
 
 
 def open_answers(path: Path, sheet: Sheet) -> Sheet:
@@ -107,7 +113,8 @@ def read_answers(
                 f"{answers.place_of(line)} is not row {number:g} of {sheet.source}. {remedy}"
             )
         if codes[row] == UNLABELLED:
-            is_random = ((picked[line] or "").strip().lower() == AT_RANDOM) if picked else None
+            how = ((picked[line] if picked else None) or "").strip().lower()
+            is_random = {AT_RANDOM: True, "doubt": False}.get(how)
             given[row] = Answer(class_of.get(label, label), is_random)
         elif shown and (shown[line] or "").strip():
             given[row] = Answer(class_of.get(label, label), None)

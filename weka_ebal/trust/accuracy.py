@@ -151,8 +151,8 @@ def _name(table: Table, column: int) -> str:
 
 
 def _with_remedy(fact: str) -> Message:
-    advice = "To get one, label about 30 rows from suggest with {}, and give them as {}."
-    return Message(fact, advice, Setting("random", True), Setting("answers"))
+    advice = "To get one, label the rows from suggest with {}, and give them as {}."
+    return Message(fact, advice, Setting("strategy", "random"), Setting("answers"))
 
 
 def _effective_rows(weights: Floats) -> float:

@@ -82,11 +82,17 @@ def relevance(points: Points, labels: Ints) -> Floats:
     return np.asarray(between / np.maximum((centred**2).sum(axis=0), 1e-9))
 
 
-def most_similar(features: Features, labels: Ints, rows: Ints, among: Ints) -> Ints:
-    """For each of `rows`, one of `among`. Columns count by how far they go with the `labels`."""
-    geometry, sample = Geometry.of(features), np.arange(len(features))[:: 1 + len(features) // 5000]
+def relevant_scale(geometry: Geometry, labels: Ints) -> Points:
+    """A factor for each coordinate, by how far it goes with the labels of all the rows."""
+    sample = np.arange(len(labels))[:: 1 + len(labels) // _RANKED_ROWS]
     scale = np.sqrt(relevance(geometry.points(sample), labels[sample]) + 0.01)
     # A text's features keep their proportions, and count as much as the best other column.
-    is_text = features.schema.is_text[geometry.columns]
-    scale = np.where(is_text, scale.max(), scale).astype(np.float32)
+    is_text = geometry.features.schema.is_text[geometry.columns]
+    return np.where(is_text, scale.max(), scale).astype(np.float32)
+
+
+def most_similar(features: Features, labels: Ints, rows: Ints, among: Ints) -> Ints:
+    """For each of `rows`, one of `among`."""
+    geometry = Geometry.of(features)
+    scale = relevant_scale(geometry, labels)
     return among[nearest(geometry.points(rows) * scale, geometry.points(among) * scale)[0]]

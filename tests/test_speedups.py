@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import generated, history, subsets
 
 from weka_ebal.bridge.learners.capabilities import Capabilities
+from weka_ebal.bridge.learners.decision_tables import trained_together
 from weka_ebal.bridge.learners.learner import Learner, learner
 from weka_ebal.methods.pool import Pool, load_pool
 from weka_ebal.methods.registry import make_method
@@ -121,3 +122,18 @@ def test_members_are_not_trained_once_every_row_is_decided(monkeypatch):
     with Workers(1) as one:
         make_method("ebal-v1", pool).fit(*subsets(generated(1), 30), one)
     assert trained == ["J48", "J48"]  # For the vote and the labels, then the final model.
+
+
+@pytest.mark.every_java
+@settings(max_examples=60)
+@given(st.integers(0, 10**6), st.integers(12, 150), st.integers(0, 7), st.sampled_from([0, 0.1]))
+def test_tables_trained_together_are_those_trained_alone(seed, rows, numeric, missing):
+    table = generated(seed, rows + 20, numeric, 5, 2 + seed % 4, missing, bits=seed % 9)
+    labelled, unlabelled = subsets(table, rows)
+    search = "weka.attributeSelection.BestFirst -D 1 -N"
+    learners = [learner(f'DecisionTable -X 1 -S "{search} {n}"') for n in (5, 3, 7, 1)]
+    assert [one.capabilities.search_patience for one in learners] == [5, 3, 7, 1]
+    for one, model in zip(learners, trained_together(learners, labelled), strict=True):
+        alone = one.train(labelled, plain=True)
+        assert model.classifier.printFeatures() == alone.classifier.printFeatures()
+        assert np.array_equal(model.probabilities(unlabelled), alone.probabilities(unlabelled))

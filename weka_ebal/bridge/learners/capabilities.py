@@ -1,9 +1,10 @@
 """What Weka's source proves about a classifier. An unlisted one is assumed to do anything."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from weka_ebal.bridge.runtime.jvm import JavaObject, class_name, weka_version
+from weka_ebal.bridge.runtime.jvm import JavaObject, class_name, java_class, weka_version
 
 # The releases whose source these facts were checked against.
 PROVEN_RELEASES = {"3.9.3", "3.9.7"}
@@ -57,6 +58,7 @@ class Capabilities:
     choice: Choice = Choice.UNKNOWN
     is_plain_smo: bool = False
     is_plain_table: bool = False
+    search_patience: int = 0  # A decision table's, if all else about it is Weka's default.
 
 
 def capabilities_of(classifier: JavaObject) -> Capabilities:
@@ -71,7 +73,12 @@ def capabilities_of(classifier: JavaObject) -> Capabilities:
     if name == "weka.classifiers.lazy.IBk" and _is_plain_ibk(classifier):
         return Capabilities(Memory.RANGES, Choice.LARGEST)
     if name == "weka.classifiers.rules.DecisionTable" and not classifier.getUseIBk():
-        return Capabilities(Memory.NOTHING, Choice.LARGEST, is_plain_table=True)
+        return Capabilities(
+            Memory.NOTHING,
+            Choice.LARGEST,
+            is_plain_table=True,
+            search_patience=_patience(classifier),
+        )
     if name in _FORGETFUL:
         return Capabilities(Memory.NOTHING, Choice.LARGEST)
     return Capabilities()
@@ -87,6 +94,12 @@ def _is_plain_smo(smo: JavaObject) -> bool:
         and not smo.getBuildCalibrationModels()
         and not smo.getChecksTurnedOff()
     )
+
+
+def _patience(table: JavaObject) -> int:
+    usual = r'-X 1 -S "weka\.attributeSelection\.BestFirst -D 1 -N (\d+)"'
+    found = re.fullmatch(usual, java_class("weka.core.Utils").joinOptions(table.getOptions()))
+    return int(found[1]) if found else 0
 
 
 def _is_plain_ibk(ibk: JavaObject) -> bool:

@@ -1,6 +1,7 @@
 """A Weka command line, checked once and trained as often as needed."""
 
 import threading
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
 from weka_ebal.bridge.learners import speedups
@@ -27,6 +28,10 @@ class Learner:
     def untrained(self) -> JavaObject:
         return self._serialised.getObject()
 
+    def explaining_errors(self, rows: Subset) -> AbstractContextManager[None]:
+        what = f"{self.name} cannot learn from these {len(rows):,} labelled rows"
+        return java_errors(LearnerError, what, "Label more rows or choose another classifier.")
+
     def train(self, rows: Subset, *, plain: bool = False, full_cache_rows: int = 0) -> Model:
         """
         Parameters
@@ -36,8 +41,7 @@ class Learner:
         full_cache_rows
             Give SMO a full kernel cache up to this many rows, even where that changes the model.
         """
-        what = f"{self.name} cannot learn from these {len(rows):,} labelled rows"
-        with java_errors(LearnerError, what, "Label more rows or choose another classifier."):
+        with self.explaining_errors(rows):
             classifier = self.untrained()
             sparse = False
             if self.capabilities.is_plain_smo:

@@ -1,7 +1,5 @@
 """Settings under which a learner trains the same model sooner. Proofs: docs/performance.md."""
 
-from functools import cache
-
 import numpy as np
 
 from weka_ebal.bridge.learners.capabilities import Scaling, scaling_of
@@ -11,7 +9,7 @@ from weka_ebal.bridge.runtime.jvm import (
     available_cores,
     class_name,
     heap_bytes,
-    java_class,
+    java_field,
 )
 
 NO_CACHE = -1
@@ -74,16 +72,10 @@ def tune_table(table: JavaObject, rows: Subset) -> None:
 
 
 def _map_directly(kernel: JavaObject, slots: int) -> None:
-    _slots_per_bucket().setInt(kernel, 1)
+    java_field("weka.classifiers.functions.supportVector.CachedKernel", "m_cacheSlots").setInt(
+        kernel, 1
+    )
     kernel.setCacheSize(max(1, slots))
-
-
-@cache
-def _slots_per_bucket() -> JavaObject:
-    kernel = java_class("weka.classifiers.functions.supportVector.CachedKernel")
-    field = kernel.class_.getDeclaredField("m_cacheSlots")  # Weka has no setter for it.
-    field.setAccessible(True)
-    return field
 
 
 def _coded_inputs(rows: Subset) -> tuple[int, float, bool]:

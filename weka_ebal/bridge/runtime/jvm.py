@@ -115,6 +115,14 @@ def _load_class(name: str) -> JavaObject:
     return jpype.JClass(name)
 
 
+@cache
+def java_field(owner: str, name: str) -> JavaObject:
+    """For what Weka has no getter or setter for."""
+    field = java_class(owner).class_.getDeclaredField(name)
+    field.setAccessible(True)
+    return field
+
+
 def class_name(java_object: JavaObject) -> str:
     return str(java_object.getClass().getName())
 

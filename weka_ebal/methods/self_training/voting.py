@@ -2,12 +2,14 @@
 
 import threading
 import time
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from weka_ebal.bridge.learners.capabilities import Memory
+from weka_ebal.bridge.learners.decision_tables import trained_together
 from weka_ebal.bridge.learners.learner import Learner, learner
 from weka_ebal.bridge.learners.model import Model
 from weka_ebal.errors import LearnerError
@@ -20,20 +22,23 @@ _USUAL_ORDER = ("J48", "NaiveBayes", "IBk", "DecisionTable")
 
 @dataclass(eq=False)
 class Voter:
-    """A distinct member. A command line that a pool repeats is trained once."""
+    """Members that are trained together, with their seats: one, or all plain decision tables."""
 
-    learner: Learner
-    seats: int
+    seats: Counter[Learner]
     seconds_per_row: float
     was_needed: bool = False
 
 
 def voters_of(state: State) -> list[Voter]:
     usual = {name: rank * 1e-9 for rank, name in enumerate(_USUAL_ORDER)}
-    voters: dict[str | int, Voter] = {}
+    is_unweighted = bool((state.labelled.rows.features.weights == 1).all())
+    voters: dict[str | int | None, Voter] = {}
+    distinct: dict[str, Learner] = {}
     for seat, member in enumerate(map(learner, state.pool.members)):
-        voter = Voter(member, seats=0, seconds_per_row=usual.get(member.name, 1e-8))
-        voters.setdefault(seat if state.plain else member.command, voter).seats += 1
+        is_shared_table = is_unweighted and member.capabilities.search_patience
+        key = seat if state.plain else None if is_shared_table else member.command
+        voter = voters.setdefault(key, Voter(Counter(), usual.get(member.name, 1e-8)))
+        voter.seats[distinct.setdefault(member.command, member)] += 1
     return list(voters.values())
 
 
@@ -47,7 +52,7 @@ class Voting:
         self._count_all = count_all or state.plain
         self._waiting = sorted(voters, key=lambda voter: voter.seconds_per_row)
         self._likely = {voter for voter in voters if voter.was_needed}
-        self._seats_left = sum(voter.seats for voter in voters)
+        self._seats_left = sum(voter.seats.total() for voter in voters)
         self._open: Bools = np.ones(len(self._unlabelled), dtype=bool)
         self._failure: BaseException | None = None
         self._changed = threading.Condition()
@@ -56,7 +61,8 @@ class Voting:
         main = learner(state.pool.main)
         is_shared = main.capabilities.memory is Memory.NOTHING and not state.plain
         self._main_voter = next(
-            (v for v in voters if is_shared and v.learner.command == main.command), None
+            (v for v in voters if is_shared and [one.command for one in v.seats] == [main.command]),
+            None,
         )
         self._main = state.main_model() if self._main_voter else None
         for voter in voters:
@@ -79,9 +85,10 @@ class Voting:
         try:
             while voter := self._next_voter(helping):
                 started = time.perf_counter()
-                positions, classes = self._ask(voter)
+                answers = self._ask(voter)
                 voter.seconds_per_row = (time.perf_counter() - started) / len(self._labelled)
-                self._count(voter, positions, classes)
+                for seats, positions, classes in answers:
+                    self._count(voter, seats, positions, classes)
         except BaseException as error:
             with self._changed:
                 self._failure = self._failure or (None if self._is_over() else error)
@@ -97,23 +104,32 @@ class Voting:
             self._waiting.remove(voter)
             return voter
 
-    def _ask(self, voter: Voter) -> tuple[Ints, Ints]:
+    def _ask(self, voter: Voter) -> list[tuple[int, Ints, Ints]]:
+        """For each distinct model: its seats, the rows that it was shown, and its classes."""
+        abstentions, nothing = self._state.abstentions, np.empty(0, dtype=np.intp)
         try:
-            model = self._model_of(voter)
+            models = dict(zip(voter.seats, self._models_of(voter), strict=True))
         except LearnerError as error:
-            self._state.abstentions[voter.learner.command] = str(error)
-            return np.empty(0, dtype=np.intp), np.empty(0, dtype=np.intp)
-        positions = self._rows_to_show(model.capabilities.memory)
-        classes = model.classes_in_order(self._unlabelled[positions], plain=self._state.plain)
-        if (classes == UNLABELLED).any():
-            reason = f"{voter.learner.name} had no answer for some rows."
-            self._state.abstentions.setdefault(voter.learner.command, reason)
-        return positions, classes
+            abstentions |= {member.command: str(error) for member in voter.seats}
+            return [(voter.seats.total(), nothing, nothing)]
+        answers = []
+        for model in dict.fromkeys(models.values()):
+            members = [member for member in models if models[member] is model]
+            positions = self._rows_to_show(model.capabilities.memory)
+            classes = model.classes_in_order(self._unlabelled[positions], plain=self._state.plain)
+            for member in members if (classes == UNLABELLED).any() else ():
+                abstentions.setdefault(
+                    member.command, f"{member.name} had no answer for some rows."
+                )
+            answers.append((sum(voter.seats[member] for member in members), positions, classes))
+        return answers
 
-    def _model_of(self, voter: Voter) -> Model:
+    def _models_of(self, voter: Voter) -> list[Model]:
         if self._main and voter is self._main_voter:
-            return self._main
-        return self._state.train(voter.learner.command, self._labelled)
+            return [self._main]
+        if len(voter.seats) > 1:
+            return trained_together(list(voter.seats), self._labelled)
+        return [self._state.train(member.command, self._labelled) for member in voter.seats]
 
     def _rows_to_show(self, memory: Memory) -> Ints:
         """The open rows, and before them those that the model would have learned from."""
@@ -136,14 +152,14 @@ class Voting:
             widens |= (bounds[1:] > bounds[:-1]).any(axis=1)
         return widens
 
-    def _count(self, voter: Voter, positions: Ints, classes: Ints) -> None:
+    def _count(self, voter: Voter, seats: int, positions: Ints, classes: Ints) -> None:
         with self._changed:
             if self._is_over():
                 return
             voter.was_needed = True
             counted = (classes != UNLABELLED) & self._open[positions]
-            self._votes[positions[counted], classes[counted]] += voter.seats
-            self._seats_left -= voter.seats
+            self._votes[positions[counted], classes[counted]] += seats
+            self._seats_left -= seats
             self._open = self._open & self._undecided()
             self._changed.notify_all()
 

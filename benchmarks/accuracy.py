@@ -25,8 +25,8 @@ from weka_ebal.experiment.splits import Published, Split, Splitter, Stated
 from weka_ebal.methods.pool import chosen_pool
 from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.workers import Workers
-from weka_ebal.trust.accuracy import Evidence
 from weka_ebal.table import Table
+from weka_ebal.trust.accuracy import Evidence
 
 KEY = ("dataset", "labelled", "method")
 MAX_ROWS_AT_OTHER_SHARES = 4999

@@ -8,7 +8,15 @@ import tempfile
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-from harness import FIGURES, WEKA_EBAL, parser_with_data_dir, print_table, read_rows, save_row, timed
+from harness import (
+    FIGURES,
+    WEKA_EBAL,
+    parser_with_data_dir,
+    print_table,
+    read_rows,
+    save_row,
+    timed,
+)
 
 from weka_ebal.data.registry import locate, select_datasets
 

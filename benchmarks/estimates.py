@@ -46,7 +46,9 @@ def situation(table: Table, way: str, seed: int) -> tuple[Table, np.ndarray]:
     given = np.repeat(order[: count // 2], 3) if way == "repeated" else order[:count]
     order = np.append(given, order[count:])
     known = np.where(np.arange(len(order)) < len(given), labels[order], UNLABELLED)
-    return Table(Features.unweighted(table.schema, values[order]), known), labels[order[len(given) :]]
+    return Table(Features.unweighted(table.schema, values[order]), known), labels[
+        order[len(given) :]
+    ]
 
 
 def main() -> None:
@@ -67,7 +69,15 @@ def main() -> None:
                 claim = trust.accuracy
                 shares = [true.mean(), *((claim.estimate, claim.low, claim.high) if claim else ())]
                 cells = [f"{100 * share:.1f}" for share in shares] + [""] * (4 - len(shares))
-                print(path.stem, way, seed, *cells, int(bool(trust.evidence.basis)), sep=",", flush=True)
+                print(
+                    path.stem,
+                    way,
+                    seed,
+                    *cells,
+                    int(bool(trust.evidence.basis)),
+                    sep=",",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

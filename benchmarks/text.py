@@ -32,7 +32,9 @@ def kept_labels(y: np.ndarray, share: float, seed: int) -> np.ndarray:
 
 def script(X: pd.DataFrame, y: np.ndarray, known: np.ndarray) -> np.ndarray:
     texts = X.select_dtypes(exclude="number").fillna("").astype(str).agg(" ".join, axis=1)
-    model = make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=10, max_iter=500))
+    model = make_pipeline(
+        TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=10, max_iter=500)
+    )
     return model.fit(texts[known], y[known]).predict(texts[~known])
 
 

@@ -135,7 +135,8 @@ def experiment(
         report_failures,
         run_and_report,
     )
-    from weka_ebal.data.files import data_files, rough_shape
+    from weka_ebal.data.files import data_files
+    from weka_ebal.data.size import rough_shape
     from weka_ebal.experiment.design import Design, contestants, read_datasets, with_embeddings
     from weka_ebal.methods.registry import require_known_options
     from weka_ebal.storage import require_writable_folder

@@ -83,13 +83,17 @@ def label(
     jobs: int | None,
 ) -> None:
     """Fill in the missing labels of a table: ARFF, CSV, xlsx, Parquet, KEEL or LIBSVM."""
-    from weka_ebal.cli import summaries
-    from weka_ebal.labelling.label import label_file
+    from weka_ebal.labelling.warm_up import warm_up
     from weka_ebal.methods.registry import make_method
 
     if agreement is not None:
         settings["agreement"] = agreement
     method = make_method(method_name, pool, seed=seed, **settings)
+    warm_up(method, [source, *filter(None, [unlabelled])])
+
+    from weka_ebal.cli import summaries
+    from weka_ebal.labelling.label import label_file
+
     with Progress() as progress:
         result = label_file(
             source,

@@ -55,13 +55,6 @@ def dataset_name(path: Path) -> str:
     return _unzipped(path).stem
 
 
-def rough_shape(paths: Sequence[Path]) -> tuple[int, int]:
-    """Rows and columns that would fill these files: a guess for before Java can read them."""
-    packed = [p for p in paths if format_of(p) in {"xlsx", "parquet"} or _unzipped(p) != p]
-    sizes = (p.stat().st_size * (5 if p in packed else 1) for p in paths if p.exists())
-    return sum(sizes) // 50, 10
-
-
 def data_files(paths: Sequence[Path]) -> list[Path]:
     """Each file, and the data files in each folder."""
     files: list[Path] = []

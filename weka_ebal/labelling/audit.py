@@ -7,9 +7,10 @@ from typing import Self
 
 from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data import own_columns
-from weka_ebal.data.files import format_of, rough_shape
+from weka_ebal.data.files import format_of
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.sheet import Column
+from weka_ebal.data.size import rough_shape
 from weka_ebal.data.writing import output_format
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.labelling.edits import class_column

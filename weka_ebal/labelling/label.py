@@ -11,10 +11,11 @@ from weka_ebal.bridge.learners.model import tree_text
 from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data.columns.cells import Cells
 from weka_ebal.data.columns.target import likely_class_column
-from weka_ebal.data.files import format_of, rough_shape
+from weka_ebal.data.files import format_of
 from weka_ebal.data.own_columns import detail_columns_in
 from weka_ebal.data.read_options import ReadOption, ReadOptions
 from weka_ebal.data.sheet import Edit
+from weka_ebal.data.size import rough_shape
 from weka_ebal.data.text import some
 from weka_ebal.data.writing import file_content, output_format
 from weka_ebal.errors import Message

@@ -22,6 +22,19 @@ def on_columns(command: str, columns: Ints) -> str:
     return _behind(f"Remove -V -R {kept},last", command)
 
 
+def with_rare_values_merged(command: str, rows: Subset, columns: Ints, most_values: int) -> str:
+    """The same classifier, for which no column has more values. It sees only `columns`."""
+    wide = np.flatnonzero(rows.schema.widths[columns] > most_values)
+    if not len(wide):
+        return command
+    least = 2
+    for column in rows.values[:, columns[wide]].T:
+        counts = np.sort(np.unique(column[~np.isnan(column)], return_counts=True)[1])[::-1]
+        least = max([least, *(counts[most_values - 1 : most_values] + 1)])
+    listed = ",".join(str(place + 1) for place in wide.tolist())
+    return _behind(f"MergeInfrequentNominalValues -N {least} -R {listed} -S", command)
+
+
 def _behind(attribute_filter: str, command: str) -> str:
     name, _, options = learner(command).command.partition(" ")
     quoted = f'"weka.filters.unsupervised.attribute.{attribute_filter}"'

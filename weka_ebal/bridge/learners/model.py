@@ -1,5 +1,6 @@
 """A trained Weka classifier."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,13 @@ import numpy as np
 from weka_ebal.bridge.learners.capabilities import Capabilities, Choice, Memory
 from weka_ebal.bridge.learners.ranges import RangeKeeper
 from weka_ebal.bridge.learners.rows import Subset
-from weka_ebal.bridge.runtime.jvm import JavaObject, class_name, java_class, java_errors
+from weka_ebal.bridge.runtime.jvm import (
+    JavaObject,
+    available_cores,
+    class_name,
+    java_class,
+    java_errors,
+)
 from weka_ebal.errors import LearnerError
 from weka_ebal.table import UNLABELLED, Floats, Ints
 
@@ -20,6 +27,8 @@ Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 # Well above the 1e-6 within which J48 keeps the earlier of two classes.
 _CLOSE = 1e-5
 _BATCH = 20_000
+_WORTH_COPIES = 4000
+_MOST_COPIES = 8
 
 
 class Trained(Protocol):
@@ -43,8 +52,12 @@ class Model:
     def probabilities(self, rows: Subset, mapper: Mapper = map) -> Floats:
         """Class distributions in which no row's answer depends on any other row or call.
 
-        A model of several parts hands them to `mapper`, which may ask them side by side.
+        `mapper` may do parts of the work side by side.
         """
+        if mapper is not map and len(rows) >= _WORTH_COPIES and len(self._copies) > 1:
+            parts = np.array_split(np.arange(len(rows)), len(self._copies))
+            shares = list(zip(self._copies, parts, strict=True))
+            return np.vstack(list(mapper(lambda one: one[0].probabilities(rows[one[1]]), shares)))
         answers = np.empty((len(rows), len(rows.schema.classes)))
         with self._predicting():
             if self.capabilities.memory is Memory.NOTHING or not self._ranges:
@@ -98,6 +111,18 @@ class Model:
                 except failure:
                     continue
         return np.asarray(np.nan_to_num(classes, nan=UNLABELLED), dtype=np.intp)
+
+    @cached_property
+    def _copies(self) -> list["Model"]:
+        """One for each core, of a model that compares rows: it is small, and slow to answer."""
+        if not re.search(
+            r"\.(SMO|IBk)\b", java_class("weka.core.Utils").toCommandLine(self.classifier)
+        ):
+            return [self]
+        with self._predicting():
+            packed = java_class("weka.core.SerializedObject")(self.classifier)
+            copies = [packed.getObject() for _ in range(min(_MOST_COPIES, available_cores()))]
+        return [Model(one, self.capabilities, sparse=self._sparse) for one in copies]
 
     @cached_property
     def _ranges(self) -> RangeKeeper:

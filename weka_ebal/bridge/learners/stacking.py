@@ -96,7 +96,9 @@ class Stack:
     def opinions(self, rows: Subset, mapper: Mapper = map) -> list[Floats]:
         def ask(number: int) -> Floats:
             viewpoint = self.viewpoints[number]
-            return viewpoint.adjusted(self.members[number].probabilities(rows.view(viewpoint.view)))
+            return viewpoint.adjusted(
+                self.members[number].probabilities(rows.view(viewpoint.view), mapper)
+            )
 
         return list(mapper(ask, range(len(self.members))))
 

@@ -4,16 +4,18 @@ import numpy as np
 
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.errors import LearnerError
+from weka_ebal.methods.auto import race
 from weka_ebal.methods.auto.cross_fit import CrossFit, CrossFitted, Group
 from weka_ebal.methods.auto.features import MAX_INPUTS, narrow_columns
 from weka_ebal.methods.auto.folds import Folds
 from weka_ebal.methods.auto.pseudo_labels import PseudoLabeller
-from weka_ebal.methods.state import State
+from weka_ebal.methods.state import Iteration, State
 from weka_ebal.table import Ints
 
-SAMPLE_ROWS = 1200
+SAMPLE_ROWS = 700
+MOST_ADOPTED_ROWS = 350  # More of the sample only make the neighbourhoods finer.
 # With more labels than this, a sample of U adds too little to pay for the students.
-MOST_LABELS_TO_TEACH = 1000
+MOST_LABELS_TO_TEACH = race.FEWEST_LABELS
 FEWEST_ROWS_TO_TEACH = 20
 
 
@@ -31,6 +33,9 @@ def column_learners(state: State, folds: Folds, unlabelled: Subset) -> Group:
         return Group(members, [], None)
     teachers = PseudoLabeller(members, folds, sample, narrow)
     adopted = state.workers.map(teachers.adopted, folds.trials)
+    adopted = [
+        Iteration(one.rows[:MOST_ADOPTED_ROWS], one.labels[:MOST_ADOPTED_ROWS]) for one in adopted
+    ]
     lessons = [folds.training(n).extended(one.rows, one.labels) for n, one in enumerate(adopted)]
     candidates = cross_fit.candidates(commands, teachers.columns, lessons[-1])
     students = cross_fit.run("its students", candidates, lessons, keep_all=False)
@@ -40,9 +45,10 @@ def column_learners(state: State, folds: Folds, unlabelled: Subset) -> Group:
 def _members(cross_fit: CrossFit, narrow: Ints, *, will_teach: bool) -> list[CrossFitted]:
     folds, state = cross_fit.folds, cross_fit.state
     every_column = np.arange(len(folds.labelled.schema.features))
-    candidates = cross_fit.candidates(state.pool.members, every_column, folds.labelled)
+    commands = state.pool.members
+    candidates = cross_fit.candidates(commands, every_column, folds.labelled)
     if len(narrow):
-        candidates += cross_fit.candidates(state.pool.members, narrow, folds.labelled)
+        candidates += cross_fit.candidates(commands, narrow, folds.labelled)
     lessons = [folds.training(trial) for trial in folds.trials]
     if members := cross_fit.run("the pool", candidates, lessons, keep_all=will_teach):
         return members

@@ -1,24 +1,38 @@
 """Trains learners without each fold in turn, and collects their answers on the held-out rows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice, product
+from itertools import count, product
 
 import numpy as np
 
-from weka_ebal.bridge.learners.adapters import on_columns, with_bags_of_at_most, with_relative_gamma
+from weka_ebal.bridge.learners.adapters import (
+    on_columns,
+    with_bags_of_at_most,
+    with_rare_values_merged,
+    with_relative_gamma,
+)
+from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.bridge.learners.model import Model
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.bridge.learners.stacking import Viewpoint
 from weka_ebal.errors import LearnerError
+from weka_ebal.methods.auto import race
 from weka_ebal.methods.auto.folds import Folds
-from weka_ebal.methods.auto.row_limits import MOST_ROWS_PER_TREE, most_rows
+from weka_ebal.methods.auto.row_limits import (
+    MOST_ROWS_PER_TREE,
+    ONE_HOT_CODERS,
+    answering_cost,
+    most_rows,
+    suits,
+)
 from weka_ebal.methods.auto.weights import Opinions
 from weka_ebal.methods.state import Iteration, State
 from weka_ebal.table import Floats, Ints
 
 FEWEST_ROWS_PER_CLASS = 10
+MOST_CODED_VALUES = 60  # Of one column, for a learner that gives each value an input.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +41,7 @@ class Candidate:
     seats: int
     most_rows: int
     is_narrow: bool
+    cost: float = 1  # Of answering.
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,19 +87,25 @@ class CrossFit:
 
     def candidates(self, commands: Sequence[str], columns: Ints, rows: Subset) -> list[Candidate]:
         """Those that the table's size allows, adapted to these columns."""
-        schema = rows.schema
-        classes, inputs = len(schema.classes), int(schema.widths[columns].sum())
+        schema, classes = rows.schema, int(np.count_nonzero(rows.class_counts))
+        inputs = int(np.minimum(schema.widths[columns], MOST_CODED_VALUES).sum())
         is_narrow = len(columns) < len(schema.features)
+        suitable = [one for one in commands if suits(one, len(self.folds.labelled), classes)]
         candidates = []
-        for command, seats in Counter(commands).items():
-            allowed = int(min(len(rows), most_rows(command, inputs, classes, self.asked)))
+        for command, seats in Counter(suitable or commands).items():
+            allowed = int(min(len(rows), most_rows(command, inputs, max(2, classes), self.asked)))
             if allowed < min(len(rows), FEWEST_ROWS_PER_CLASS * classes):
                 continue
+            cost, is_coder = answering_cost(command), ONE_HOT_CODERS & set(learner(command).layers)
             command = with_bags_of_at_most(command, MOST_ROWS_PER_TREE / allowed)
             if self.state.pool.relative_gamma:
                 command = with_relative_gamma(command, rows[:allowed], columns)
+            if is_coder:
+                command = with_rare_values_merged(
+                    command, rows[:allowed], columns, MOST_CODED_VALUES
+                )
             narrowed = on_columns(command, columns) if is_narrow else command
-            candidates.append(Candidate(narrowed, seats, allowed, is_narrow))
+            candidates.append(Candidate(narrowed, seats, allowed, is_narrow, cost))
         return candidates
 
     def run(
@@ -94,30 +115,51 @@ class CrossFit:
 
         Unless `keep_all`, only the last trial's models are kept.
         """
-        state, folds, done = self.state, self.folds, count(1)
-        jobs = list(product(candidates, folds.trials))
+        folds, first = self.folds, race.first_trials(self.folds)
         models: dict[Candidate, dict[int, Model]] = {candidate: {} for candidate in candidates}
+        answers: dict[Candidate, dict[int, Floats]] = {candidate: {} for candidate in candidates}
 
-        def answers(job: tuple[Candidate, int]) -> Floats | LearnerError:
-            candidate, trial = job
+        def train(candidate: Candidate, trial: int) -> None:
+            model = self.state.train(candidate.command, lessons[trial][: candidate.most_rows])
+            if keep_all or trial == folds.trials[-1]:
+                models[candidate][trial] = model
+            answers[candidate][trial] = model.distributions_in_order(folds.held_out(trial))
+
+        def cross_fitted(field: list[Candidate], trials: range) -> list[CrossFitted]:
+            return [
+                CrossFitted(one, models[one], folds.gathered([answers[one][n] for n in trials]))
+                for one in field
+            ]
+
+        field = self._through(who, train, candidates, first)
+        if first and field:
+            opinions, costs = opinions_of(cross_fitted(field, first)), [one.cost for one in field]
+            field = [field[n] for n in race.survivors(opinions, np.array(costs), folds, first)]
+        field = self._through(who, train, field, folds.trials[len(first) :])
+        return cross_fitted(field, folds.trials)
+
+    def _through(
+        self,
+        who: str,
+        train: Callable[[Candidate, int], None],
+        field: list[Candidate],
+        trials: range,
+    ) -> list[Candidate]:
+        """The candidates that come through these trials without an error."""
+        # The slowest start first, so that no core waits at the end.
+        jobs, done = list(product(sorted(field, key=lambda one: -one.cost), trials)), count(1)
+
+        def attempt(job: tuple[Candidate, int]) -> LearnerError | None:
             try:
-                model = state.train(candidate.command, lessons[trial][: candidate.most_rows])
-                if keep_all or trial == folds.trials[-1]:
-                    models[candidate][trial] = model
-                return model.distributions_in_order(folds.held_out(trial))
+                train(*job)
             except LearnerError as error:
                 return error
             finally:
                 number = next(done)
-                state.report(number, len(jobs), f"Training {who}: {number} of {len(jobs)}")
+                self.state.report(number, len(jobs), f"Training {who}: {number} of {len(jobs)}")
+            return None
 
-        results, tried = iter(state.workers.map(answers, jobs)), []
-        for candidate in candidates:
-            own = list(islice(results, len(lessons)))
-            given = [one for one in own if not isinstance(one, LearnerError)]
-            if len(given) == len(lessons):
-                tried.append(CrossFitted(candidate, models[candidate], folds.gathered(given)))
-            else:
-                error = next(one for one in own if isinstance(one, LearnerError))
-                state.abstentions[candidate.command] = str(error)
-        return tried
+        errors = zip(jobs, self.state.workers.map(attempt, jobs), strict=True)
+        failed = {candidate: str(error) for (candidate, _), error in errors if error}
+        self.state.abstentions |= {candidate.command: why for candidate, why in failed.items()}
+        return [candidate for candidate in field if candidate not in failed]

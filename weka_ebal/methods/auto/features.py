@@ -14,7 +14,7 @@ NARROW_SHARE = 0.75
 FALSE_ALARMS = 0.01
 NEIGHBOURS = 7
 NEIGHBOURS_SAY = 0.9
-ROUNDS = 25
+ROUNDS = 12
 
 
 def narrow_columns(rows: Subset) -> Ints:
@@ -38,8 +38,6 @@ class Neighbourhood:
     """Links each row with those nearest to it in the given columns."""
 
     def __init__(self, rows: Subset, columns: Ints) -> None:
-        from scipy.sparse import csr_array
-
         inputs, owners = _scaled_inputs(rows)
         inputs, size = inputs[:, np.isin(owners, columns)], len(rows)
         squares = (inputs**2).sum(axis=1)
@@ -48,17 +46,22 @@ class Neighbourhood:
         np.fill_diagonal(distances, np.inf)
         count = min(NEIGHBOURS, size - 1)
         nearest = np.argpartition(distances, count - 1, axis=1)[:, :count].ravel()
-        starts = np.arange(size + 1) * count
-        links = csr_array((np.ones(len(nearest)), nearest, starts), shape=(size, size))
-        self._links = links + links.T
+        own = np.repeat(np.arange(size), count)
+        ends = np.append(own, nearest)  # Each link counts in both directions.
+        self._others = np.append(nearest, own)[np.argsort(ends, kind="stable")]
+        self._counts = np.bincount(ends)
+        self._starts = np.cumsum(self._counts) - self._counts
 
     def smoothed(self, opinions: Floats, settled: Ints) -> Floats:
         """Each row's opinion mixed with its neighbours', except at the `settled` positions."""
         say = np.full((len(opinions), 1), NEIGHBOURS_SAY)
         say[settled] = 0
-        per_link, current = say / self._links.sum(axis=1)[:, np.newaxis], opinions
+        per_link, current = say / self._counts[:, np.newaxis], opinions
         for _ in range(ROUNDS):
-            current = per_link * (self._links @ current) + (1 - say) * opinions
+            current = (
+                per_link * np.add.reduceat(current[self._others], self._starts)
+                + (1 - say) * opinions
+            )
         return current
 
 

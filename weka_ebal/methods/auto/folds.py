@@ -73,12 +73,12 @@ class Folds:
     def shares(self) -> Floats:
         """Of the classes. One without a label stays possible in name only."""
         rows = self.labelled
-        totals = np.bincount(rows.labels, self._row_weights, len(rows.class_counts))
+        totals = np.bincount(rows.labels, self.row_weights, len(rows.class_counts))
         shares = np.where(rows.class_counts > 0, totals + 0.5, 1e-6)
         return np.asarray(shares / shares.sum())
 
     @property
-    def _row_weights(self) -> Floats:
+    def row_weights(self) -> Floats:
         return self.labelled.weights / (self.labelled.weights.mean() or 1) / self._copies
 
     def is_training(self, trial: int) -> Bools:
@@ -101,7 +101,7 @@ class Folds:
         """Fitted to the learners' gathered answers."""
         used = (self.of_row != NEVER) & (self.of_row != without_fold)
         truth = self.labelled.labels[used]
-        return Blend.fitted(opinions.about(used), truth, self._row_weights[used], self.shares)
+        return Blend.fitted(opinions.about(used), truth, self.row_weights[used], self.shares)
 
     def judged(self, opinions: Opinions, final: Blend) -> tuple[HeldOut, Bools]:
         """The blend's answer about each held-out row, and whether the row is its first copy."""

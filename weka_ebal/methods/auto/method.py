@@ -23,6 +23,8 @@ from weka_ebal.methods.registry import register
 from weka_ebal.methods.state import Outcome, State, Stop
 from weka_ebal.table import Ints
 
+REVISION = 2  # Raise it when a change alters the results, so that stored folds are not reused.
+
 
 @register
 class Auto(Method):
@@ -61,6 +63,7 @@ class Auto(Method):
             "students": [learner(one).command for one in self.pool.learners_of_adopted],
             "relative_gamma": self.pool.relative_gamma,
             "seed": self.seed,
+            "revision": REVISION,
         }
 
     def estimated_seconds(self, rows: int, columns: int) -> float:

@@ -2,8 +2,8 @@
 
     python benchmarks/audit.py FILE... [--seed 0]
 
-It needs cleanlab. Each file is fully labelled, and at most 1,000 of its rows are used. cleanlab gets
-five-fold probabilities from a random forest, or for text from TF-IDF and logistic regression.
+It needs cleanlab. Each file is fully labelled, and at most 1,000 of its rows are used. cleanlab
+gets five-fold probabilities from a random forest, or from TF-IDF and logistic regression.
 """
 
 import argparse

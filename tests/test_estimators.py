@@ -16,10 +16,15 @@ from support import PARTLY_LABELLED, python, records
 from weka_ebal import (
     ActiveLabellingClassifier,
     AutoClassifier,
+    CoForestClassifier,
     CoLabellingClassifier,
+    DemocraticClassifier,
+    DwSClassifier,
     EbALClassifier,
     FlexConClassifier,
     SelfTrainingClassifier,
+    SetredClassifier,
+    TriTrainingClassifier,
     WekaClassifier,
 )
 from weka_ebal.data.files import read_table
@@ -51,6 +56,11 @@ ESTIMATORS = [
     FlexConClassifier(),
     CoLabellingClassifier(),
     ActiveLabellingClassifier(Truth()),
+    TriTrainingClassifier(),
+    CoForestClassifier(),
+    DemocraticClassifier(),
+    SetredClassifier(iterations=3),
+    DwSClassifier(),
 ]
 
 

@@ -33,7 +33,9 @@ def test_a_model_of_format_1_opens(ebal, name):
 def test_a_model_of_format_1_reads_untidy_cells_as_it_did(ebal):
     rows = RELEASED / "model-1-untidy-rows.csv"
     ebal("predict", released_model("model-1-untidy"), rows, "-o", "out.csv", "--details")
-    assert Path("out.csv").read_bytes() == (RELEASED / "model-1-untidy-answers.csv").read_bytes()
+    # The details have since gained the guess and the runner-up.
+    found = [line.rsplit(b";", 2)[0] for line in Path("out.csv").read_bytes().splitlines()]
+    assert found == (RELEASED / "model-1-untidy-answers.csv").read_bytes().splitlines()
 
 
 def test_a_store_of_format_1_opens_whole(ebal):
@@ -41,15 +43,20 @@ def test_a_store_of_format_1_opens_whole(ebal):
     with closing(sqlite3.connect("out/results.sqlite")) as store:
         store.executescript((RELEASED / "store-1.sql").read_text("utf-8"))
     ebal("report", "out")
-    assert records("out/folds.csv") == records(RELEASED / "store-1-folds.csv")
+    stored = records(RELEASED / "store-1-folds.csv")
+    assert records("out/folds.csv") == [row | {"transductive_accuracy": ""} for row in stored]
 
 
 def test_folds_have_the_keys_and_scores_that_they_had_in_format_1():
     """A key's other parts are the jars and Java, which are not ours to fix."""
-    expected = records(RELEASED / "store-1-keys.csv")
+    # The results of `auto` have changed since, and so has what its folds are stored under.
+    expected = [
+        row for row in records(RELEASED / "store-1-keys.csv") if "auto" not in row["method"]
+    ]
     frame = pd.read_csv(save_csv(people(), "people.csv"), parse_dates=["born"])
+    Path("plain").mkdir()  # Without the remarks, which are now learned from as text.
     data = {
-        "people": "people.csv",
+        "people": save_csv([row[:5] + row[6:] for row in people()], "plain/people.csv"),
         "iris": IRIS,
         "frame": frame.drop(columns=["id", "remark"]).assign(flag=[True, False, False] * 20),
         "arrays": load_iris(return_X_y=True),

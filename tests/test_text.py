@@ -190,7 +190,9 @@ def test_a_model_file_holds_only_data_and_asks_for_nothing(ebal):
     np.save(pickled := io.BytesIO(), np.array([{}]), allow_pickle=True)
     assert "damaged" in refusal(lambda _, parts: parts.update({"axes.npy": pickled.getvalue()}))
     assert "damaged" in refusal(lambda note, _: note["text"]["words"].pop())
-    assert "damaged" in refusal(lambda note, _: note["viewpoints"][0].update(view="other"))
+    assert "damaged" in refusal(
+        lambda note, _: note["members"]["viewpoints"][0].update(view="other")
+    )
     assert "newer format" in refusal(lambda note, _: note.update(format=3))
     named = refusal(lambda note, _: note["text"].update(embeddings=[str(Path.cwd()), "0" * 64]))
     assert "used only if you name it" in named

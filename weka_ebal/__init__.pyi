@@ -16,6 +16,11 @@ from .estimators.self_labelling import EbALClassifier as EbALClassifier
 from .estimators.self_labelling import FlexConClassifier as FlexConClassifier
 from .estimators.self_labelling import SelfTrainingClassifier as SelfTrainingClassifier
 from .estimators.self_labelling import WekaClassifier as WekaClassifier
+from .estimators.standard import CoForestClassifier as CoForestClassifier
+from .estimators.standard import DemocraticClassifier as DemocraticClassifier
+from .estimators.standard import DwSClassifier as DwSClassifier
+from .estimators.standard import SetredClassifier as SetredClassifier
+from .estimators.standard import TriTrainingClassifier as TriTrainingClassifier
 from .labelling.audit import AuditResult as AuditResult
 from .labelling.audit import audit_file as audit_file
 from .labelling.coverage import DiagnoseResult as DiagnoseResult

@@ -11,7 +11,6 @@ from typing import Any
 import pandas as pd
 
 from weka_ebal.data.arrays import ArrayEncoder, as_rows, warn_of
-from weka_ebal.data.files import data_files
 from weka_ebal.data.formats.frames import is_frame
 from weka_ebal.data.given_labels import AUTO, GivenLabels
 from weka_ebal.data.read_options import ReadOptions
@@ -19,6 +18,7 @@ from weka_ebal.data.text import unique_names
 from weka_ebal.defaults import DEFAULT_SEED, EXPERIMENT_METHODS
 from weka_ebal.errors import InputError
 from weka_ebal.estimators.base import WekaEstimator
+from weka_ebal.experiment import export
 from weka_ebal.experiment.design import Design, contestants, read_datasets, with_embeddings
 from weka_ebal.experiment.plan import Contestant, Dataset
 from weka_ebal.experiment.results import Results
@@ -72,6 +72,8 @@ def run_experiment(
     read_options: ReadOptions | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    export_splits: bool = False,
+    rerun_old: bool = False,
 ) -> ExperimentResult:
     """Compare methods by cross-validation, as `weka-ebal experiment` does.
 
@@ -99,6 +101,10 @@ def run_experiment(
         Cores to use; all by default. It never changes the result.
     scheduler : str, optional
         The address of a Dask scheduler, whose workers run the folds.
+    export_splits : bool
+        Write each dataset's splits in `out`.
+    rerun_old : bool
+        Run stored folds again if they are from before the transductive accuracy was measured.
 
     Returns
     -------
@@ -116,13 +122,25 @@ def run_experiment(
     options = read_options or ReadOptions()
     datasets = _datasets(data, options.target if target is None else target, unlabelled, options)
     cells = design.cells(with_embeddings(datasets, options), named)
+    if export_splits:
+        if out is None:
+            raise InputError(
+                "The splits are written in `out`. Give it, or leave out export_splits."
+            )
+        export.export_splits(cells, Path(out) / "splits")
     command = f"weka_ebal.run_experiment(..., {list(named)}), with {design}"
     with (
         tempfile.TemporaryDirectory() if out is None else nullcontext(out) as folder,
         Store(Path(folder), create=True) as store,
     ):
         finished = run_cells(
-            cells, store, design=design.shared(), command=command, jobs=jobs, scheduler=scheduler
+            cells,
+            store,
+            design=design.shared(),
+            command=command,
+            jobs=jobs,
+            scheduler=scheduler,
+            rerun_old=rerun_old,
         )
         if out is not None:
             write_report(store)
@@ -168,15 +186,31 @@ def _contestants(
                 (key.replace(full_name(method), name, 1) if name else key, one)
                 for key, one in variants
             ]
-        elif isinstance(method, Method | WekaEstimator):
+        elif isinstance(method, Method) or _runs_its_method(method):
             own = method if isinstance(method, Method) else method.method(seed)
             named.append((name or own.full_name, own))
         elif hasattr(method, "fit"):
-            named.append((name or type(method).__name__, SklearnAdapter(method, seed)))
+            named.append(
+                (
+                    name or type(method).__name__,
+                    SklearnAdapter(method, seed, isinstance(method, WekaEstimator)),
+                )
+            )
         else:
             raise InputError(f"{method!r} is neither the name of a method nor an estimator.")
     return dict(
         zip(unique_names([name for name, _ in named]), (one for _, one in named), strict=True)
+    )
+
+
+def _runs_its_method(estimator: Any) -> bool:
+    """Whether it is one of ours, with nothing of its own around the method."""
+    if not isinstance(estimator, WekaEstimator):
+        return False
+    calls = ("fit", "predict", "predict_proba")
+    is_plain = all(getattr(type(estimator), name) is getattr(WekaEstimator, name) for name in calls)
+    return is_plain and (
+        (then := getattr(estimator, "then", None)) is None or _runs_its_method(then)
     )
 
 
@@ -194,8 +228,9 @@ def _datasets(data: Any, target: Any, unlabelled: Any, options: ReadOptions) -> 
         data = data[[name for name in data.columns if name != column]], data[column]
     parts = _several(data)
     if all(isinstance(part, str | Path) for part in parts):
-        files = data_files(list(map(Path, parts)))
-        return read_datasets(files, replace(options, target=target), lambda note: warn_of([note]))
+        return read_datasets(
+            list(map(Path, parts)), replace(options, target=target), lambda note: warn_of([note])
+        )
     if not (isinstance(data, tuple) and len(data) == 2):
         raise InputError(
             "Give files, a DataFrame or an (X, y) pair; or several in a dict, by name."

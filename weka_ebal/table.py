@@ -1,7 +1,7 @@
 """Rows as numbers with a schema: what every reader produces and every method consumes."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -39,9 +39,26 @@ class Attribute:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """Where the features and the class are among the columns of the file, from 0."""
+
+    width: int
+    features: tuple[int, ...]
+    target: int
+
+    @classmethod
+    def of(cls, names: Sequence[str], features: Sequence["Attribute"], target: int) -> Self | None:
+        """None if they are just as in the table."""
+        place_of = {name: place for place, name in enumerate(names)}
+        places = tuple(place_of[one.name] for one in features)
+        return None if len(places) == target == len(names) - 1 else cls(len(names), places, target)
+
+
+@dataclass(frozen=True)
 class Schema:
     features: tuple[Attribute, ...]
     target: Attribute
+    layout: Layout | None = field(default=None, repr=False, compare=False)
 
     @property
     def classes(self) -> tuple[str, ...]:

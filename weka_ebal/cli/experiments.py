@@ -109,6 +109,8 @@ def _method_names(methods: list[str]) -> list[str]:
     callback=split_shares,
     help="In place of the pool's; several are compared.",
 )
+@click.option("--export-splits", is_flag=True, help="Also write the splits, in DIR/splits.")
+@click.option("--rerun-old", is_flag=True, help="Run stored folds again if they lack a measure.")
 @method_options
 @reading_options()
 @scheduler_option
@@ -122,6 +124,8 @@ def experiment(
     splits: dict[str, Any],
     pools: tuple[str, ...],
     agreements: list[float],
+    export_splits: bool,
+    rerun_old: bool,
     settings: dict[str, Any],
     read_options: ReadOptions,
     scheduler: str | None,
@@ -137,7 +141,9 @@ def experiment(
     )
     from weka_ebal.data.files import data_files
     from weka_ebal.data.size import rough_shape
+    from weka_ebal.experiment import export
     from weka_ebal.experiment.design import Design, contestants, read_datasets, with_embeddings
+    from weka_ebal.experiment.keel import separated
     from weka_ebal.methods.registry import require_known_options
     from weka_ebal.storage import require_writable_folder
 
@@ -147,19 +153,23 @@ def experiment(
     require_known_options(names, [*settings, *["agreement"] * bool(agreements)])
     named = contestants(names, pools, agreements, seed=design.seed, **settings)
     require_writable_folder(out)
-    files = data_files(data)
+    partitioned, others = separated(data)
+    files = partitioned + data_files(others)
     fits = len(design.labelled) * design.repeats_run * design.folds_run
     guesses = [
         one.estimated_seconds(*rough_shape([file])) for one in named.values() for file in files
     ]
     jvm.expect_seconds(fits * sum(guesses))
-    datasets = read_datasets(files, read_options, lambda note: say(worded(note)))
+    datasets = read_datasets(data, read_options, lambda note: say(worded(note)))
     with Progress() as progress:
         cells = design.cells(with_embeddings(datasets, read_options, progress.show), named)
+    if export_splits:
+        export.export_splits(cells, out / "splits")
     results = run_and_report(
         cells,
         out,
         FoldProgress,
+        rerun_old=rerun_old,
         design=design.shared(),
         command=command,
         jobs=jobs,

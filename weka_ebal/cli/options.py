@@ -140,6 +140,9 @@ clusters_option = click.option(
 method_options = bundle(
     "settings",
     _given_settings,
+    click.option(
+        "--main", metavar="COMMAND", help="A Weka classifier, in place of the pool's main one."
+    ),
     click.option("--stratified", is_flag=True, help="FlexCon-C: adopt classes in proportion."),
     clusters_option,
     click.option(

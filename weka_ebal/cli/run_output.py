@@ -7,7 +7,13 @@ from weka_ebal.cli.progress import Progress, aligned, duration, say
 from weka_ebal.cli.wording import worded
 from weka_ebal.experiment.fold import Job
 from weka_ebal.experiment.plan import Cell
-from weka_ebal.experiment.results import DECIMALS, PRINTED_DECIMALS, CellResult, rounded
+from weka_ebal.experiment.results import (
+    DECIMALS,
+    PRINTED_DECIMALS,
+    TRANSDUCTIVE,
+    CellResult,
+    rounded,
+)
 from weka_ebal.experiment.run import Observer, run_cells
 from weka_ebal.experiment.store import Store
 from weka_ebal.report.scoreboard import shortfall
@@ -15,6 +21,7 @@ from weka_ebal.report.writer import write_report
 
 _SUMMARY = {
     "Accuracy": ("accuracy", DECIMALS["accuracy"]),
+    "On U": (TRANSDUCTIVE, DECIMALS[TRANSDUCTIVE]),
     "F-measure": ("f_measure", DECIMALS["f_measure"]),
     "Macro F1": ("macro_f1", DECIMALS["macro_f1"]),
     "U labelled %": ("adopted_share", 1),

@@ -54,7 +54,7 @@ def labelling(result: LabelResult) -> str:
         "Adopted": iterations > 0,
         "Predicted": iterations == PREDICTED,
     }
-    if outcome.validation:
+    if outcome.is_model_final:
         del sources["Adopted"]
     counts = np.array(
         [np.bincount(found.labels[rows], minlength=len(classes)) for rows in sources.values()]
@@ -76,7 +76,10 @@ def labelling(result: LabelResult) -> str:
             estimate = accuracy_in_words(trust.accuracy) + trust.evidence.basis
             lines.append(f"Estimated accuracy of the new labels: {estimate}.")
     else:
-        if adopted := [str(len(one.rows)) for one in outcome.history]:
+        if outcome.is_model_final:
+            taught = sum(len(one.rows) for one in outcome.history)
+            lines.append(f"Unlabelled rows that the learners taught each other: {taught:,}.")
+        elif adopted := [str(len(one.rows)) for one in outcome.history]:
             lines.append(f"Adopted per iteration: {', '.join(adopted)}.")
         lines.append(f"Stopped because {_STOPS[outcome.stop]}.")
     lines += [

@@ -20,7 +20,7 @@ from weka_ebal.data.read_options import ReadOption, ReadOptions
 from weka_ebal.data.reading import left_out_notes
 from weka_ebal.data.text import unique_names
 from weka_ebal.errors import DataWarning, InputError, Message
-from weka_ebal.table import Attribute, Features, Floats, Table, require_within_limit
+from weka_ebal.table import Attribute, Features, Floats, Layout, Table, require_within_limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,8 @@ class ArrayEncoder:
         fitted = fitted.without_one_sided(found.labels.codes, cells)
         warn_of([*left_out_notes(fitted.left_out), *(cells.notes if cells else ()), *found.notes])
         encoder = Encoder(fitted.encoders, Attribute(target, found.names))
-        table = Table(fitted.features(encoder.target, weights), found.labels.codes)
+        layout = Layout.of([*names, target], fitted.attributes, len(names))
+        table = Table(fitted.features(encoder.target, weights, layout), found.labels.codes)
         return cls(encoder, names, options, fitted.left_out, found.values), table
 
     def features(self, X: Any) -> Features:

@@ -19,7 +19,7 @@ from weka_ebal.data.read_options import ReadOption
 from weka_ebal.data.sheet import Column
 from weka_ebal.data.text import some
 from weka_ebal.errors import InputError
-from weka_ebal.table import Attribute, Documents, Features, Floats, Ints, Schema
+from weka_ebal.table import Attribute, Documents, Features, Floats, Ints, Layout, Schema
 
 # The first that accepts a column gets it.
 KINDS: tuple[type[ColumnEncoder], ...] = (Dates, Numbers, Text, Categories)
@@ -86,8 +86,12 @@ class FittedColumns:
     left_out: dict[str, str]
     documents: Documents | None = None
 
-    def features(self, target: Attribute, weights: Floats) -> Features:
-        return Features(Schema(self.attributes, target), self.values, weights, self.documents)
+    def features(
+        self, target: Attribute, weights: Floats, layout: Layout | None = None
+    ) -> Features:
+        return Features(
+            Schema(self.attributes, target, layout), self.values, weights, self.documents
+        )
 
     def without_one_sided(self, labels: Ints, cells: Cells | None) -> "FittedColumns":
         """Less the columns that give away which rows are labelled, unless the user vouches."""

@@ -14,7 +14,7 @@ from weka_ebal.data.read_options import ReadOption, ReadOptions
 from weka_ebal.data.sheet import Column, Sheet, SkippedRow
 from weka_ebal.data.text import some
 from weka_ebal.errors import InputError, Message
-from weka_ebal.table import Attribute, Table
+from weka_ebal.table import Attribute, Layout, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +64,9 @@ def read_sheet(
     if not trust_declarations:
         fitted = fitted.without_one_sided(labels.codes, cells)
     classes = Attribute(column.name, labels.classes, column.weight)
+    layout = Layout.of([one.name for one in sheet.columns], fitted.attributes, index)
     return Reading(
-        Table(fitted.features(classes, sheet.weights), labels.codes),
+        Table(fitted.features(classes, sheet.weights, layout), labels.codes),
         Encoder(fitted.encoders, classes, blank, [*class_only, *target.markers], sheet.encoding),
         index,
         fitted.left_out,

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from weka_ebal.bridge.learners.restoring import model_of, note_on
 from weka_ebal.bridge.learners.serialisation import dump_model, load_objects
-from weka_ebal.bridge.learners.stacking import model_of, viewpoints_of
 from weka_ebal.bridge.runtime.jvm import available_cores
 from weka_ebal.data.arrays import ArrayEncoder, as_rows, without_predicted
 from weka_ebal.data.formats.frames import is_frame
@@ -152,14 +152,14 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         if "_model" in state:
-            state["_model"] = dump_model(self._model, self._schema), viewpoints_of(self._model)
+            state["_model"] = dump_model(self._model, self._schema), note_on(self._model)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_model" in state:  # Whoever unpickles trusts the source already.
-            content, viewpoints = state["_model"]
+            content, note = state["_model"]
             (classifier,) = load_objects(content, "The pickle", 1, trusted=True)
-            state = state | {"_model": model_of(classifier, state["_schema"], viewpoints)}
+            state = state | {"_model": model_of(classifier, state["_schema"], note)}
         super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Any:

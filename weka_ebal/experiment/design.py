@@ -6,7 +6,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from weka_ebal.data.files import dataset_name, inapplicable, open_sheet, refuse_inapplicable
+from weka_ebal.data.files import (
+    data_files,
+    dataset_name,
+    inapplicable,
+    open_sheet,
+    refuse_inapplicable,
+)
 from weka_ebal.data.read_options import ReadOptions
 from weka_ebal.data.reading import read_sheet
 from weka_ebal.data.text_features.featuriser import (
@@ -16,7 +22,7 @@ from weka_ebal.data.text_features.featuriser import (
 )
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.errors import InputError, Message, Setting
-from weka_ebal.experiment import splits
+from weka_ebal.experiment import keel, splits
 from weka_ebal.experiment.plan import Cell, Contestant, Dataset
 from weka_ebal.methods.registry import make_method, option_names
 from weka_ebal.progress import Report, unreported
@@ -76,17 +82,32 @@ class Design:
         if repeated := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"Two datasets are both named {repeated}. Rename one of the files.")
         shares = list(dict.fromkeys(self.labelled))
-        cells = [
-            Cell(
-                dataset,
-                _qualified(name, [f"labelled={share:g}"] * (len(shares) > 1)),
-                contestant,
-                self._protocol(share),
-                self.repeats_run,
-                self.folds_run,
+        if all(one.partitions for one in datasets) and self != Design(
+            seed=self.seed, max_folds=self.max_folds
+        ):
+            raise InputError(
+                "KEEL's partitions bring their own splits.",
+                "Leave out {}, {}, {} and {}.",
+                *map(Setting, ("protocol", "folds", "repeats", "labelled")),
             )
-            for dataset, share, (name, contestant) in product(datasets, shares, methods.items())
-        ]
+        cells = []
+        for dataset in datasets:
+            if own := dataset.partitions:
+                folds = min(own.folds, self.max_folds or own.folds)
+                cells += [Cell(dataset, *method, own, 1, folds) for method in methods.items()]
+                continue
+            for share, (name, contestant) in product(shares, methods.items()):
+                name = _qualified(name, [f"labelled={share:g}"] * (len(shares) > 1))
+                cells.append(
+                    Cell(
+                        dataset,
+                        name,
+                        contestant,
+                        self._protocol(share),
+                        self.repeats_run,
+                        self.folds_run,
+                    )
+                )
         if len(cells) * self.repeats_run * self.folds_run > MAX_FOLDS_IN_ALL:
             raise InputError(
                 f"That is over {MAX_FOLDS_IN_ALL:,} folds.", "Lower {}.", Setting("repeats")
@@ -104,10 +125,12 @@ class Design:
 
 
 def read_datasets(
-    files: Sequence[Path], options: ReadOptions, tell: Callable[[Message], None]
+    paths: Sequence[Path], options: ReadOptions, tell: Callable[[Message], None]
 ) -> list[Dataset]:
     """`tell` hears of all that was guessed, skipped, merged or left out."""
-    datasets, unused = [], set(inapplicable(options))
+    partitioned, others = keel.separated(paths)
+    datasets = [keel.read_partitions(file, options) for file in partitioned]
+    files, unused = data_files(others), set(inapplicable(options))
     for path in files:
         sheet = open_sheet(path, options)
         unused &= set(inapplicable(options, sheet))
@@ -116,7 +139,9 @@ def read_datasets(
             fact = note.fact if str(path) in note.fact else f"{path}: {note.fact}"
             tell(Message(fact, note.advice, *note.settings))
         datasets.append(Dataset(dataset_name(path), reading.table, sha256_of(path)))
-    refuse_inapplicable(unused, str(files[0]) if len(files) == 1 else "these files")
+    refuse_inapplicable(
+        unused if files else (), str(files[0]) if len(files) == 1 else "these files"
+    )
     return datasets
 
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from weka_ebal.bridge.learners.model import most_probable
-from weka_ebal.bridge.learners.rows import WekaRows
+from weka_ebal.bridge.learners.rows import Subset, WekaRows
 from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data.text_features.featuriser import TextFeaturiser
 from weka_ebal.errors import WekaEbalError
 from weka_ebal.experiment.metrics import confidence_bins, scores
 from weka_ebal.experiment.plan import Cell, Contestant
 from weka_ebal.experiment.splits import Protocol, Splitter
+from weka_ebal.methods.state import Outcome, Predictor
 from weka_ebal.methods.workers import Workers
 from weka_ebal.table import UNLABELLED, Ints, Table
 
@@ -62,6 +63,9 @@ class Fold:
         weights = table.features.weights[split.test]
         return scores(actual, predicted, weights, len(table.schema.classes)) | {
             "confidence_bins": confidence_bins(probabilities.max(axis=1), predicted == actual),
+            "transductive_accuracy": _transductive_accuracy(
+                table, outcome, rows.subset(np.setdiff1d(split.unlabelled, asked))
+            ),
             "labelled": len(split.labelled),
             "unlabelled": len(split.unlabelled),
             "iterations": [
@@ -78,6 +82,22 @@ class Fold:
         }
 
 
+def _transductive_accuracy(
+    table: Table, outcome: Outcome[Predictor], blanks: Subset
+) -> float | None:
+    """Of the labels that `label` would give the rows of U whose true ones were hidden."""
+    hidden = blanks.indices[table.labels[blanks.indices] != UNLABELLED]
+    if not table.features.weights[hidden].any():
+        return None
+    labels = np.full(len(table.labels), UNLABELLED)
+    for iteration in () if outcome.is_model_final else outcome.history:
+        labels[iteration.rows] = iteration.labels
+    if len(left := hidden[labels[hidden] == UNLABELLED]):
+        labels[left] = most_probable(outcome.model.probabilities(blanks.rows.subset(left)))
+    is_right = labels[hidden] == table.labels[hidden]
+    return 100 * float(np.average(is_right, weights=table.features.weights[hidden]))
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     """A fold, with the cell and the key under which its record is stored."""
@@ -92,13 +112,13 @@ class _LatestTable:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: dict[str, tuple[WekaRows, Splitter]] = {}
+        self._kept: dict[object, tuple[WekaRows, Splitter]] = {}
 
     def prepared(self, table: Table) -> tuple[WekaRows, Splitter]:
         with self._lock:
-            if table.digest not in self._kept:
-                self._kept = {table.digest: (WekaRows(table.features), Splitter(table))}
-            return self._kept[table.digest]
+            if (key := (table.digest, table.schema.layout)) not in self._kept:
+                self._kept = {key: (WekaRows(table.features), Splitter(table))}
+            return self._kept[key]
 
 
 _latest = _LatestTable()

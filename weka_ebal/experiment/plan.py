@@ -3,13 +3,16 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Protocol
 
+from weka_ebal.bridge.learners.adapters import names_columns, on_normalised_columns
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.bridge.runtime import jvm
 from weka_ebal.experiment import splits
+from weka_ebal.methods.base import Method
 from weka_ebal.methods.state import Oracle, Outcome, Predictor
+from weka_ebal.methods.transduction import too_fine_columns
 from weka_ebal.methods.workers import Workers
 from weka_ebal.storage import sha256_of
 from weka_ebal.table import Table
@@ -34,6 +37,7 @@ class Dataset:
     name: str
     table: Table
     file_sha256: str | None = None
+    partitions: splits.Partitioned | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +49,18 @@ class Cell:
     repeats: int
     folds_run: int
     printed: dict[str, Any] | None = None
+
+    @cached_property
+    def adapted(self) -> Contestant:
+        """As `label` would run it, except under the published protocol, which must not change."""
+        contestant, is_published = self.contestant, isinstance(self.protocol, splits.Published)
+        if (
+            is_published
+            or not isinstance(contestant, Method)
+            or not too_fine_columns(self.dataset.table)
+        ):
+            return contestant
+        return contestant.with_learners(on_normalised_columns)
 
     @property
     def estimated_fold_seconds(self) -> float:
@@ -59,12 +75,16 @@ class Cell:
         """The cell as the store keeps it. `key` covers all that decides its folds' results."""
         table = self.dataset.table
         splits.require_enough_rows(self.dataset.name, table, self.protocol)
-        decisive = {
+        decisive: dict[str, Any] = {
             "content_sha256": table.digest,
-            "protocol": asdict(self.protocol),
+            "protocol": splits.described(self.protocol),
             "options": self.contestant.describe(),
             "runtime": runtime_identity(),
         }
+        if self.adapted is not self.contestant:
+            decisive["rescaled"] = True
+        if table.schema.layout and names_columns(str(decisive["options"])):
+            decisive["layout"] = asdict(table.schema.layout)
         return {
             "key": hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest(),
             "dataset": self.dataset.name,

@@ -1,6 +1,6 @@
 """Stored folds gathered into cells, and the rows of `folds.csv` and `summary.csv`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
 from statistics import fmean, stdev
@@ -11,7 +11,8 @@ from weka_ebal.experiment.metrics import calibration_error
 from weka_ebal.experiment.store import Entry, Record, Store
 
 Row = dict[str, Any]
-DECIMALS = {"accuracy": 2, "f_measure": 3, "macro_f1": 3}
+TRANSDUCTIVE = "transductive_accuracy"
+DECIMALS = {"accuracy": 2, "f_measure": 3, "macro_f1": 3, TRANSDUCTIVE: 2}
 MEASURES = tuple(DECIMALS)
 PRINTED_DECIMALS = {measure: DECIMALS[measure] for measure in ("accuracy", "f_measure")}
 _VERSIONS = ("weka", "java", "weka_ebal")
@@ -58,11 +59,14 @@ class CellResult:
 
     def mean(self, measure: str) -> float | None:
         """None unless every fold is there, so that no mean leaves one out."""
-        return fmean(record[measure] for record in self.done) if self.is_complete else None
+        return fmean(record[measure] for record in self.done) if self._has(measure) else None
 
     def spread(self, measure: str) -> float | None:
-        has_spread = self.is_complete and self.planned > 1
+        has_spread = self._has(measure) and self.planned > 1
         return stdev(record[measure] for record in self.done) if has_spread else None
+
+    def _has(self, measure: str) -> bool:
+        return self.is_complete and all(record.get(measure) is not None for record in self.done)
 
     def verdict(self) -> str | None:
         """How the cell compares with the paper's, digit for digit."""
@@ -127,6 +131,17 @@ class Results:
     @property
     def methods(self) -> list[str]:
         return list(dict.fromkeys(cell.method for cell in self.cells))
+
+    def by_share(self) -> dict[float, "Results"]:
+        """The cells of each labelled share, under names that no longer say it."""
+        groups: dict[float, Results] = {}
+        for cell in sorted(self.cells, key=lambda cell: cell.entry["protocol"]["labelled"]):
+            share = cell.entry["protocol"]["labelled"]
+            entry = cell.entry | {"method": cell.method.removesuffix(f"[labelled={share:g}]")}
+            groups.setdefault(share, Results(self.commands, [])).cells.append(
+                replace(cell, entry=entry)
+            )
+        return groups
 
     def fold_rows(self) -> list[Row]:
         return [row for cell in self.cells for row in cell.fold_rows()]

@@ -13,7 +13,7 @@ from weka_ebal.bridge.runtime import jvm
 from weka_ebal.experiment.dask_backend import run_on_cluster
 from weka_ebal.experiment.fold import Fold, Job, Record
 from weka_ebal.experiment.plan import Cell, runtime_identity
-from weka_ebal.experiment.results import CellResult, planned_folds
+from weka_ebal.experiment.results import TRANSDUCTIVE, CellResult, planned_folds
 from weka_ebal.experiment.store import Store
 from weka_ebal.methods.workers import POLL_SECONDS, Workers
 
@@ -37,11 +37,14 @@ def run_cells(
     jobs: int | None = None,
     scheduler: str | None = None,
     observer: Observer | None = None,
+    rerun_old: bool = False,
 ) -> list[CellResult]:
     observer = observer or Observer()
     entries = {cell: cell.entry() for cell in cells}
     store.extend_plan(design | runtime_identity(), list(entries.values()), command)
-    missing = [job for cell, entry in entries.items() for job in _missing(cell, entry, store)]
+    missing = [
+        job for cell, entry in entries.items() for job in _missing(cell, entry, store, rerun_old)
+    ]
     forecast = _Forecast(missing, jobs or jvm.available_cores())
     planned = sum(cell.repeats * cell.folds_run for cell in cells)
     observer.started(planned - len(missing), len(missing), forecast.seconds_left())
@@ -62,11 +65,12 @@ def run_cells(
     return [CellResult.stored(store, entry) for entry in entries.values()]
 
 
-def _missing(cell: Cell, entry: dict[str, Any], store: Store) -> list[Job]:
+def _missing(cell: Cell, entry: dict[str, Any], store: Store, rerun_old: bool) -> list[Job]:
     """Failed folds count as missing: their cause may be gone."""
-    done = {fold for fold, record in store.records(entry["key"]).items() if "error" not in record}
+    needed, records = TRANSDUCTIVE if rerun_old else "accuracy", store.records(entry["key"])
+    done = {fold for fold, record in records.items() if needed in record}
     return [
-        Job(cell, entry["key"], Fold(cell.contestant, cell.protocol, *fold))
+        Job(cell, entry["key"], Fold(cell.adapted, cell.protocol, *fold))
         for fold in planned_folds(entry)
         if fold not in done
     ]

@@ -1,8 +1,13 @@
 """Lets any scikit-learn-style semi-supervised estimator compete on the same splits."""
 
-import inspect
+import copy
+import re
+import sys
+import uuid
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
+from functools import partial
+from importlib import metadata
 from typing import Any
 
 import joblib
@@ -12,27 +17,40 @@ from sklearn.base import clone
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.data.matrix import NumericCoder
 from weka_ebal.errors import InputError
+from weka_ebal.fingerprint import checksum
 from weka_ebal.methods.state import Iteration, Oracle, Outcome
 from weka_ebal.methods.workers import Workers
-from weka_ebal.table import UNLABELLED, Floats
+from weka_ebal.table import UNLABELLED, Floats, Schema
 
 
 @dataclass(frozen=True, eq=False)
 class SklearnAdapter:
-    """It gets one-hot coded numbers without gaps, class numbers, and -1 for unlabelled rows."""
+    """It gets one-hot coded numbers without gaps, class numbers, and -1 for unlabelled rows.
+
+    `is_ours` marks a subclass of this package's estimators, which gets categories and gaps too.
+    """
 
     estimator: Any
     seed: int
+    is_ours: bool = False
 
     def describe(self) -> dict[str, Any]:
+        try:
+            return self._described()
+        except Exception:  # A user's estimator may raise anything. Its folds will say what.
+            return {"estimator": type(self.estimator).__name__, "own_code": uuid.uuid4().hex}
+
+    def _described(self) -> dict[str, Any]:
         estimator = self._seeded()
-        parts = [estimator, *estimator.get_params().values()]
-        kinds = {type(part) for part in parts if hasattr(part, "fit")}
-        return {
-            "estimator": " ".join(repr(estimator).split()),
-            "parameters": joblib.hash(_settings_of(estimator)),
-            "code": sorted(map(_release_of, kinds)),
-        }
+        parameters = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        kinds = {type(part) for part in (estimator, *parameters.values()) if hasattr(part, "fit")}
+        described = {"code": sorted(map(_release_of, kinds))}
+        if own_code := checksum(estimator):
+            # A repr may hold an address, which is new in every process.
+            shown = re.sub(r" at 0x\w+", "", " ".join(repr(estimator).split()))
+            return {"estimator": shown, "own_code": own_code} | described
+        shown = " ".join(repr(estimator).split())
+        return {"estimator": shown, "parameters": joblib.hash(_settings_of(estimator))} | described
 
     def estimated_seconds(self, rows: int, columns: int) -> float:
         return 0.5 + 1e-5 * rows * columns
@@ -40,9 +58,10 @@ class SklearnAdapter:
     def fit(
         self, labelled: Subset, unlabelled: Subset, workers: Workers, oracle: Oracle
     ) -> "Outcome[_Fitted]":
-        rows = labelled.followed_by(unlabelled)
-        coder = NumericCoder(rows.schema, rows.values)
-        estimator = self._seeded()
+        rows, estimator = labelled.followed_by(unlabelled), self._seeded()
+        coder: Callable[[Floats], Any] = NumericCoder(rows.schema, rows.values)
+        if self.is_ours:
+            coder, estimator.unlabelled = partial(_as_given, rows.schema), UNLABELLED
         estimator.fit(coder(rows.values), rows.labels.copy())
         if UNLABELLED in list(getattr(estimator, "classes_", ())):
             raise InputError(
@@ -58,7 +77,10 @@ class SklearnAdapter:
         return Outcome(_Fitted(estimator, coder), history, stop, {}, np.empty((0, 0)))
 
     def _seeded(self) -> Any:
-        estimator = clone(self.estimator)
+        try:
+            estimator = clone(self.estimator)
+        except (RuntimeError, TypeError):  # Its constructor does more than store its arguments.
+            estimator = copy.deepcopy(self.estimator)
         _seed(estimator, self.seed % 2**32)
         return estimator
 
@@ -80,16 +102,16 @@ def _seed(value: Any, seed: int) -> None:
 @dataclass(frozen=True, eq=False)
 class _Fitted:
     estimator: Any
-    coder: NumericCoder
+    coder: Callable[[Floats], Any]
 
     def probabilities(self, rows: Subset) -> Floats:
         """Only the predicted class gets weight, so that the score is that of `predict`."""
         X = self.coder(rows.values)
         has_confidence = hasattr(self.estimator, "predict_proba")
         confidence = np.max(self.estimator.predict_proba(X), axis=1) if has_confidence else 1
-        answers = np.zeros((len(X), len(rows.schema.classes)))
+        answers = np.zeros((len(rows), len(rows.schema.classes)))
         predicted = np.asarray(self.estimator.predict(X), dtype=np.intp)
-        answers[np.arange(len(X)), predicted] = np.fmax(confidence, np.finfo(float).tiny)
+        answers[np.arange(len(rows)), predicted] = np.fmax(confidence, np.finfo(float).tiny)
         return answers
 
 
@@ -100,18 +122,28 @@ def _settings_of(value: Any) -> Any:
     if isinstance(value, dict | list | tuple):
         items = sorted(value.items(), key=str) if isinstance(value, dict) else value
         return [_settings_of(item) for item in items]
-    return _code_of(value) if inspect.isfunction(value) else value
+    return value
 
 
-def _code_of(function: Any) -> Any:
-    code = function.__code__
-    return code.co_code, code.co_names, [c for c in code.co_consts if not inspect.iscode(c)]
+def _as_given(schema: Schema, values: Floats) -> Any:
+    if schema.is_numeric.all():
+        return values
+    import pandas as pd
+
+    def column(names: tuple[str, ...] | None, cells: Floats) -> Any:
+        codes = np.nan_to_num(cells, nan=-1).astype(int)
+        return cells if names is None else pd.Categorical.from_codes(codes, names)
+
+    pairs = zip(schema.features, values.T, strict=True)
+    return pd.DataFrame({one.name: column(one.values, cells) for one, cells in pairs})
 
 
 def _release_of(kind: type) -> str:
-    """The library's version; for a user's own class, a checksum of its code."""
-    version = getattr(import_module(kind.__module__.partition(".")[0]), "__version__", None)
-    if version is None:
-        methods = filter(inspect.isfunction, vars(kind).values())
-        version = joblib.hash([_code_of(method) for method in methods])
-    return f"{kind.__module__}.{kind.__qualname__} {version}"
+    package = kind.__module__.partition(".")[0]
+    version = getattr(sys.modules.get(package), "__version__", None)
+    versions = (
+        [version]
+        if version
+        else map(metadata.version, metadata.packages_distributions().get(package, ()))
+    )
+    return " ".join([f"{kind.__module__}.{kind.__qualname__}", *versions])

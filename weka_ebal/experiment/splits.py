@@ -1,8 +1,10 @@
-"""The two protocols: which rows are labelled, unlabelled and tested in each fold."""
+"""The protocols: which rows are labelled, unlabelled and tested in each fold."""
 
+import hashlib
 import threading
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -44,14 +46,36 @@ class Published:
     name: str = "published"
 
 
-Protocol = Stated | Published
-
-
 @dataclass(frozen=True, eq=False)
 class Split:
     labelled: Ints
     unlabelled: Ints
     test: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Partitioned:
+    """Splits that came with the data."""
+
+    folds: int
+    labelled: float
+    splits: tuple[Split, ...]
+
+
+Protocol = Stated | Published | Partitioned
+
+
+def described(protocol: Protocol) -> dict[str, Any]:
+    if not isinstance(protocol, Partitioned):
+        return asdict(protocol)
+    rows = [[part.tolist() for part in vars(split).values()] for split in protocol.splits]
+    checksum = hashlib.sha256(repr(rows).encode()).hexdigest()
+    return {
+        "name": "keel",
+        "folds": protocol.folds,
+        "labelled": protocol.labelled,
+        "splits": checksum,
+    }
 
 
 def require_enough_rows(name: str, table: Table, protocol: Protocol) -> None:
@@ -78,6 +102,8 @@ class Splitter:
         self._shuffling = threading.Lock()
 
     def split(self, protocol: Protocol, repeat: int, fold: int) -> Split:
+        if isinstance(protocol, Partitioned):
+            return protocol.splits[fold]
         if isinstance(protocol, Published):
             labelled, hidden, test = self._published(protocol, fold)
         else:

@@ -97,10 +97,12 @@ class Store:
         return {(repeat, fold): json.loads(record) for repeat, fold, record in rows}
 
     def add(self, key: str, repeat: int, fold: int, record: Record) -> None:
-        # A success is final: only a failure is ever replaced.
+        # Only a failure is ever replaced, or by a success one that lacks a later measure.
         statement = (
             "INSERT INTO folds VALUES (?, ?, ?, ?) ON CONFLICT (key, repeat, fold) DO UPDATE"
             " SET record = excluded.record WHERE json_extract(record, '$.error') IS NOT NULL"
+            " OR (json_type(record, '$.transductive_accuracy') IS NULL"
+            " AND json_extract(excluded.record, '$.error') IS NULL)"
         )
         with self.locked():
             self._database.execute(statement, (key, repeat, fold, json.dumps(record)))

@@ -15,9 +15,10 @@ from typing import Any, Self
 import numpy as np
 
 from weka_ebal.bridge.learners.model import Trained
+from weka_ebal.bridge.learners.restoring import model_of, note_on
 from weka_ebal.bridge.learners.rows import COLUMNS
 from weka_ebal.bridge.learners.serialisation import dump_model, load_objects
-from weka_ebal.bridge.learners.stacking import Stack, Viewpoint, model_of, viewpoints_of
+from weka_ebal.bridge.learners.stacking import Stack
 from weka_ebal.bridge.runtime import jvm
 from weka_ebal.data.encoder import Encoder
 from weka_ebal.data.files import content_of, packed_for
@@ -47,7 +48,7 @@ class SavedModel:
             "encoder": self.encoder.as_json(),
             "text": text,
             "profile": self.profile and asdict(self.profile),
-            "viewpoints": list(map(asdict, viewpoints_of(self.model))),
+            "members": note_on(self.model),
         }
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
@@ -89,16 +90,17 @@ class SavedModel:
         if note["format"] > FORMAT:
             raise InputError(f"{source} is in a newer format. Upgrade weka_ebal.")
         if arrays is None:
-            note |= {"encoder": _from_format_1(note["coding"]), "text": None, "viewpoints": []}
+            note |= {"encoder": _from_format_1(note["coding"]), "text": None, "members": {}}
         else:
             (classifier,) = load_objects(content, source, 1)
         encoder = Encoder.from_json(note["encoder"])
         text = TextFeaturiser.from_data(note["text"], arrays or {}) if note["text"] else None
-        viewpoints = [Viewpoint(**one) for one in note["viewpoints"]]
-        model = model_of(classifier, _schema(encoder, text), viewpoints)
+        model = model_of(classifier, _schema(encoder, text), note["members"])
         views = {COLUMNS, *chain(*TEXT_VIEWS[: 0 if not text else 2 if text.embeddings else 1])}
-        members = len(model.members) if isinstance(model, Stack) else 0
-        if len(viewpoints_of(model)) != members or any(one.view not in views for one in viewpoints):
+        if isinstance(model, Stack) and (
+            len(model.viewpoints) != len(model.members)
+            or any(one.view not in views for one in model.viewpoints)
+        ):
             raise ValueError("The members and their features do not match")
         profile = Profile(**note["profile"]) if note.get("profile") else None
         return cls(model, encoder, text, profile), note["versions"]["weka"]

@@ -1,9 +1,5 @@
 """What every method is: a name, options, and a way to label."""
 
-import hashlib
-import inspect
-import sys
-import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -13,6 +9,7 @@ from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.defaults import DEFAULT_SEED
+from weka_ebal.fingerprint import checksum
 from weka_ebal.methods.pool import Pool, chosen_pool
 from weka_ebal.methods.state import Oracle, Outcome, State
 from weka_ebal.methods.workers import Workers
@@ -48,6 +45,8 @@ class Method(_WithOptions, ABC):
     name : str
         What users call it, in lower case with hyphens.
     default_pool : str
+    has_main : bool
+        Whether it trains the pool's main classifier.
 
     Examples
     --------
@@ -62,6 +61,7 @@ class Method(_WithOptions, ABC):
 
     name: ClassVar[str]
     default_pool: ClassVar[str] = "paper"
+    has_main: ClassVar[bool] = True
 
     pool: Pool = _ITS_OWN
     seed: int = DEFAULT_SEED
@@ -116,9 +116,17 @@ class Method(_WithOptions, ABC):
             described["members"] = [learner(member).command for member in self.pool.members]
         rare = {"full_cache_rows": self.pool.full_cache_rows, "plain": self.plain}
         described |= self.settings() | {key: value for key, value in rare.items() if value}
-        if code := _outside_code(type(self)):
-            described |= {"code": code, "repr": repr(self)}
+        if code := self._own_code_checksum():
+            described |= {"code": code, "pool": repr(self.pool)}
         return described
+
+    def _own_code_checksum(self) -> str | None:
+        """Of a method from outside this package: its code, and all its options."""
+        kinds = [one for one in type(self).__mro__ if issubclass(one, Method)]
+        if all(kind.__module__.startswith("weka_ebal.") for kind in kinds):
+            return None
+        options = [getattr(self, name) for name in sorted(self.option_names() - {"pool", "then"})]
+        return checksum([kinds, options], follows=[kind.__module__ for kind in kinds])
 
     def estimated_seconds(self, rows: int, columns: int) -> float:
         """One fit on one core, for progress bars. This can be far out."""
@@ -137,16 +145,3 @@ class Method(_WithOptions, ABC):
             students=tuple(map(adapted, self.pool.learners_of_adopted)),
         )
         return replace(self, pool=pool)
-
-
-def _outside_code(kind: type) -> list[str]:
-    """A checksum of each module that defines part of a method, so an edit voids stored folds."""
-    modules = {one.__module__ for one in kind.__mro__ if issubclass(one, Method)}
-    try:
-        return [
-            hashlib.sha256(inspect.getsource(sys.modules[name]).encode()).hexdigest()
-            for name in sorted(modules)
-            if name.partition(".")[0] != "weka_ebal"
-        ]
-    except (OSError, TypeError, KeyError):  # Typed at a prompt: nothing shows it to be the same.
-        return [uuid.uuid4().hex]

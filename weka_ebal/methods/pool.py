@@ -95,7 +95,8 @@ def load_pool(name_or_path: str | Path) -> Pool:
     """Read a pool file, or one of the bundled pools by name."""
     path = Path(name_or_path)
     shipped = {file.stem: file for file in bundled("pool_configs").glob("*.toml")}
-    if not path.is_file():
+    # A bundled pool's bare name means that pool, whatever files are here.
+    if name_or_path in shipped or not path.is_file():
         if str(name_or_path).removesuffix(".toml") not in shipped:
             raise InputError(
                 f"There is no pool file {path}. Give a TOML file or one of the bundled pools: "

@@ -3,6 +3,7 @@
 import difflib
 import pkgutil
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 from weka_ebal import methods
 from weka_ebal.errors import InputError, Setting
 from weka_ebal.methods.base import Method
-from weka_ebal.methods.pool import Pool, PoolChoice
+from weka_ebal.methods.pool import Pool, PoolChoice, chosen_pool
 
 ENTRY_POINTS = "weka_ebal.methods"
 
@@ -84,8 +85,8 @@ def make_method(name: str, pool: PoolChoice | Pool | None = None, **options: Any
     pool : Pool, str, path or list of str, optional
         The default is the method's own.
     **options
-        Such as `seed`, `agreement`, `stratified` or `budget`. An option that the method does not
-        have is an error.
+        Such as `seed`, `agreement` or `budget`, and `main` for another main classifier. An option
+        that the method does not have is an error.
 
     Returns
     -------
@@ -99,6 +100,11 @@ def make_method(name: str, pool: PoolChoice | Pool | None = None, **options: Any
     """
     require_known_options([name], options)
     method: Any = None
+    if "main" in options:
+        own_pool = _kinds(name)[-1].default_pool if pool is None else pool
+        pool = replace(
+            own_pool if isinstance(own_pool, Pool) else chosen_pool(own_pool), main=options["main"]
+        )
     for kind in reversed(_kinds(name)):
         own = {key: value for key, value in options.items() if key in kind.option_names()}
         method = kind(**own, **({"pool": pool} if method is None else {"then": method}))
@@ -111,7 +117,9 @@ def full_name(name: str) -> str:
 
 
 def option_names(name: str) -> set[str]:
-    return {option for kind in _kinds(name) for option in kind.option_names()} - {"then"}
+    kinds = _kinds(name)
+    names = {option for kind in kinds for option in kind.option_names()} - {"then"}
+    return names | ({"main"} if kinds[-1].has_main else set())
 
 
 def require_known_options(names: Sequence[str], options: Iterable[str]) -> None:

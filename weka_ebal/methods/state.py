@@ -8,6 +8,7 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
+from weka_ebal.bridge.learners.adapters import in_file_order
 from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.bridge.learners.model import Model, Trained
 from weka_ebal.bridge.learners.rows import Subset
@@ -119,6 +120,7 @@ class State:
         """Train a Weka classifier. The model's `probabilities(rows)` has a column per class."""
         self.workers.stop_if_closed()
         full_cache_rows = self.pool.full_cache_rows
+        command = in_file_order(command, rows.schema)
         return learner(command).train(rows, plain=self.plain, full_cache_rows=full_cache_rows)
 
     def main_model(self) -> Model:
@@ -173,8 +175,9 @@ class Outcome(Generic[Fitted]):
         The learners that failed, and why.
     support : ndarray
     validation : Validation or None
-        What cross-validation showed. With one, adopted rows only taught the model, which has the
-        last word on them.
+        What cross-validation showed.
+    is_model_final : bool
+        Whether adopted rows only taught the model, which has the last word on them.
 
     Examples
     --------
@@ -190,3 +193,4 @@ class Outcome(Generic[Fitted]):
     abstentions: dict[str, str]
     support: Floats
     validation: Validation | None = None
+    is_model_final: bool = False

@@ -91,7 +91,7 @@ def _transduce(table: Table, method: Method, workers: Workers, report: Report) -
     given = labelled.indices
     labels, iterations = table.labels.copy(), np.full(len(table.labels), PREDICTED)
     iterations[given] = GIVEN
-    for number, iteration in enumerate([] if outcome.validation else outcome.history, start=1):
+    for number, iteration in enumerate([] if outcome.is_model_final else outcome.history, start=1):
         labels[iteration.rows], iterations[iteration.rows] = iteration.labels, number
     support = outcome.support
     support[given] = np.eye(len(table.schema.classes))[labels[given]]
@@ -103,16 +103,19 @@ def _transduce(table: Table, method: Method, workers: Workers, report: Report) -
     return Transduction(labels, iterations, support, outcome)
 
 
-def _able_to_split(table: Table, method: Method) -> Method:
+def too_fine_columns(table: Table) -> list[str]:
     """Weka's trees and discretisation take values within about 1e-5 of each other as equal."""
     values = table.features.values
     spans = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0)
     too_fine = np.flatnonzero((spans > 0) & (spans < FINEST_SPAN) & ~table.schema.is_text)
-    rescaling = method.with_learners(on_normalised_columns) if len(too_fine) else method
-    if rescaling is method:
-        return method
-    name = table.schema.features[too_fine[0]].name
-    log.info("'%s' varies too little for Weka, so each learner rescales its columns.", name)
+    return [table.schema.features[column].name for column in too_fine]
+
+
+def _able_to_split(table: Table, method: Method) -> Method:
+    names = too_fine_columns(table)
+    rescaling = method.with_learners(on_normalised_columns) if names else method
+    if rescaling is not method:
+        log.info("'%s' varies too little for Weka, so each learner rescales its columns.", names[0])
     return rescaling
 
 

@@ -53,8 +53,14 @@ def critical_difference(methods: Sequence[str], test: Significance) -> str:
         return _svg(axes, "Average ranks. A bar joins methods that cannot be told apart.")
 
 
-def lines(title: str, series: Mapping[str, Sequence[tuple[int, float]]]) -> str:
-    """Percentages against the iteration. A method keeps its colour if it has no points."""
+def lines(
+    title: str,
+    series: Mapping[str, Sequence[tuple[float, float]]],
+    x_title: str = "Iteration",
+    *,
+    from_zero: bool = True,
+) -> str:
+    """Percentages. A method keeps its colour if it has no points."""
     looks = cycle(product(("-", "--", ":", "-."), COLOURS))
     with _axes(2.6) as axes:
         drawn = {}
@@ -62,7 +68,7 @@ def lines(title: str, series: Mapping[str, Sequence[tuple[int, float]]]) -> str:
             if points:
                 x, y = zip(*points, strict=True)
                 (drawn[name],) = axes.plot(x, y, dashes, color=colour, marker=".", clip_on=False)
-        axes.set(title=title, xlabel="Iteration", ylim=(0, 100))
+        axes.set(title=title, xlabel=x_title, ylim=(0, 100) if from_zero else None)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.grid(axis="y", color="#dddddd")
         axes.legend(drawn.values(), drawn, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

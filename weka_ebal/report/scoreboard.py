@@ -5,11 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from weka_ebal.experiment.results import DECIMALS, CellResult, Results, rounded
+from weka_ebal.experiment.results import DECIMALS, TRANSDUCTIVE, CellResult, Results, rounded
 from weka_ebal.report.significance import Significance, significance
 from weka_ebal.table import Floats
 
-TITLES = {"accuracy": "Accuracy (%)", "f_measure": "F-measure", "macro_f1": "Macro F1"}
+TITLES = {
+    "accuracy": "Accuracy (%)",
+    "f_measure": "F-measure",
+    "macro_f1": "Macro F1",
+    TRANSDUCTIVE: "Transductive accuracy (%)",
+}
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,17 @@ class Score:
 class Scoreboard:
     results: Results
     measure: str
+    share: float | None = None  # Of labelled rows, where a run has several.
 
     @property
     def title(self) -> str:
-        return TITLES[self.measure]
+        return TITLES[self.measure] + (f", {100 * self.share:g}% labelled" if self.share else "")
+
+    @property
+    def name(self) -> str:
+        return self.measure + (
+            f"_labelled_{100 * self.share:g}".replace(".", "_") if self.share else ""
+        )
 
     @cached_property
     def rows(self) -> dict[str, list[Score]]:
@@ -84,4 +96,6 @@ def shortfall(cell: CellResult | None) -> str:
         return "not run"
     if cell.errors:
         return f"{len(cell.errors)} of {cell.planned} failed"
+    if cell.is_complete:
+        return "not measured"
     return f"{len(cell.done)} of {cell.planned} folds"

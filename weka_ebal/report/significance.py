@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from weka_ebal.report.exact_tests import friedman_p, mid_ranks, wilcoxon_p
 from weka_ebal.table import Floats
 
 ALPHA = 0.05
-# With fewer, Wilcoxon's test cannot reach 5%, and Friedman's approximation is poor.
+# With fewer, Wilcoxon's test cannot reach 5%.
 MIN_DATASETS = 6
 
 
@@ -23,9 +24,8 @@ class Significance:
 def significance(scores: Floats) -> Significance:
     """`scores` has a row per dataset and a column per method. Higher is better."""
     datasets, methods = scores.shape
-    beaten = (scores[:, :, np.newaxis] < scores[:, np.newaxis, :]).sum(axis=2)
-    tied = (scores[:, :, np.newaxis] == scores[:, np.newaxis, :]).sum(axis=2)
-    ranks = (beaten + (tied + 1) / 2).sum(axis=0) / max(1, datasets)
+    by_dataset = mid_ranks(-scores)
+    ranks = by_dataset.sum(axis=0) / max(1, datasets)
     if methods < 2:
         return Significance(ranks, "No test: there is only one method.")
     if datasets < MIN_DATASETS:
@@ -34,16 +34,16 @@ def significance(scores: Floats) -> Significance:
             f"No test: it needs {MIN_DATASETS} datasets that every method finished, not "
             f"{datasets}. Folds cannot stand in for datasets, because they share their rows.",
         )
-    if (tied == methods).all():
+    if (scores == scores[:, :1]).all():
         return Significance(ranks, "No test: the methods tie on every dataset.")
     return _wilcoxon(scores, ranks) if methods == 2 else _friedman(scores, ranks)
 
 
 def _wilcoxon(scores: Floats, ranks: Floats) -> Significance:
-    from scipy.stats import wilcoxon
-
-    p_value = float(wilcoxon(np.round(scores[:, 0] - scores[:, 1], 10)).pvalue)
-    return Significance(ranks, _statement("Wilcoxon signed-rank", len(scores), p_value), p_value)
+    p_value = wilcoxon_p(np.round(scores[:, 0] - scores[:, 1], 10))
+    return Significance(
+        ranks, _statement("exact Wilcoxon signed-rank", len(scores), p_value), p_value
+    )
 
 
 def _friedman(scores: Floats, ranks: Floats) -> Significance:
@@ -51,11 +51,12 @@ def _friedman(scores: Floats, ranks: Floats) -> Significance:
     from scipy.stats import friedmanchisquare, studentized_range
 
     datasets, methods = scores.shape
-    p_value = float(friedmanchisquare(*scores.T).pvalue)
+    exact = friedman_p(mid_ranks(scores))
+    p_value = float(friedmanchisquare(*scores.T).pvalue) if exact is None else exact
     pairwise = np.array(posthoc_nemenyi_friedman(scores), dtype=np.float64)
     quantile = studentized_range.ppf(1 - ALPHA, methods, np.inf)
     critical = float(quantile * np.sqrt(methods * (methods + 1) / (12 * datasets)))
-    statement = _statement("Friedman", datasets, p_value)
+    statement = _statement("Friedman" if exact is None else "exact Friedman", datasets, p_value)
     return Significance(ranks, statement, p_value, pairwise, critical)
 
 

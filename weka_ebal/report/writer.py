@@ -1,13 +1,15 @@
 """Writes everything that is derived from a result store."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from weka_ebal.errors import InputError
-from weka_ebal.experiment.results import MEASURES, Results, rounded
+from weka_ebal.experiment.results import MEASURES, TRANSDUCTIVE, Results, rounded
 from weka_ebal.experiment.store import Store
 from weka_ebal.report import latex
+from weka_ebal.report.curves import Curves, learning_curves
 from weka_ebal.report.effort import IterationMean, iteration_means, seconds_per_fold
 from weka_ebal.report.rendering import csv_of_records, csv_text, render
 from weka_ebal.report.scoreboard import Scoreboard
@@ -16,10 +18,19 @@ from weka_ebal.storage import explaining_write_errors, write_atomically
 PAGE = "report.html"
 # Written only for some runs, so an earlier run's must not be left standing.
 _OCCASIONAL = [
-    *(f"tables/nemenyi_{measure}.{kind}" for measure in MEASURES for kind in ("csv", "tex")),
-    *(f"figures/critical_difference_{measure}.svg" for measure in MEASURES),
-    *(f"figures/{name}.svg" for name in ("adopted", "right", "time")),
+    *(
+        f"tables/{start}{measure}*.{kind}"
+        for start in ("", "nemenyi_")
+        for measure in MEASURES
+        for kind in ("csv", "tex")
+    ),
+    *(f"figures/critical_difference_{measure}*.svg" for measure in MEASURES),
+    *(f"figures/{name}.svg" for name in ("adopted", "right", "time", "learning_curves")),
+    "tables/learning_curves.csv",
 ]
+_OUR_ENDINGS = re.compile(
+    r".*(accuracy|f_measure|macro_f1|adopted|right|time|curves)(_labelled_[\d_]+)?"
+)
 
 
 def write_report(store: Store) -> Path:
@@ -31,8 +42,10 @@ def write_report(store: Store) -> Path:
     files = _report_files(results)
     _write(store.folder, files)
     with explaining_write_errors(store.folder):
-        for name in set(_OCCASIONAL) - set(files):
-            (store.folder / name).unlink(missing_ok=True)
+        found = {path for pattern in _OCCASIONAL for path in store.folder.glob(pattern)}
+        for path in found - {store.folder / name for name in files}:
+            if _OUR_ENDINGS.fullmatch(path.stem):
+                path.unlink(missing_ok=True)
     return store.folder / PAGE
 
 
@@ -52,13 +65,25 @@ def _score_files(results: Results) -> dict[str, str]:
 
 
 def _report_files(results: Results) -> dict[str, str]:
-    boards = [Scoreboard(results, measure) for measure in MEASURES]
+    by_share = results.by_share()
+    boards = [
+        Scoreboard(own, measure, share if len(by_share) > 1 else None)
+        for measure in MEASURES
+        for share, own in by_share.items()
+        if measure != TRANSDUCTIVE or any(cell.mean(measure) is not None for cell in own.cells)
+    ]
     iterations, seconds = iteration_means(results), seconds_per_fold(results)
-    drawn = _figures(results.methods, boards, iterations, seconds)
+    curves = learning_curves(by_share)
+    drawn = _figures(results.methods, boards, iterations, seconds, curves)
     tables = _tables(boards) | {
         "iterations.csv": csv_of_records([asdict(mean) for mean in iterations], ("method",)),
         "time.csv": csv_text([("method", "seconds_per_fold"), *seconds.items()]),
     }
+    if curves:
+        points = [(method, f"{x:g}", y) for method, curve in curves.items() for x, y in curve]
+        tables["learning_curves.csv"] = csv_text(
+            [("method", "labelled_percent", "accuracy"), *points]
+        )
     page = render(
         "page.html", results=results, boards=boards, iterations=iterations, figures=drawn,
         **_provenance(results),
@@ -73,7 +98,7 @@ def _report_files(results: Results) -> dict[str, str]:
 def _tables(boards: list[Scoreboard]) -> dict[str, str]:
     files, captions = {}, {}
     for board in boards:
-        name, methods = board.measure, board.results.methods
+        name, methods = board.name, board.results.methods
         means = {
             key: [score.mean or score.note for score in row] for key, row in board.rows.items()
         }
@@ -101,11 +126,14 @@ def _figures(
     boards: list[Scoreboard],
     iterations: list[IterationMean],
     seconds: dict[str, float],
+    curves: Curves,
 ) -> dict[str, str]:
     from weka_ebal.report import figures  # Imports matplotlib, which a refused command need not.
 
     drawn = {
-        f"critical_difference_{board.measure}": figures.critical_difference(methods, test)
+        f"critical_difference_{board.name}": figures.critical_difference(
+            board.results.methods, test
+        )
         for board in boards
         if (test := board.significance).pairwise is not None
     }
@@ -119,6 +147,11 @@ def _figures(
                 series[mean.method].append((mean.iteration, value))
         if any(series.values()):
             drawn[name] = figures.lines(title, series)
+    if curves:
+        title = "Mean accuracy (%)"
+        drawn["learning_curves"] = figures.lines(
+            title, curves, "Rows labelled (%)", from_zero=False
+        )
     if seconds:
         drawn["time"] = figures.bars("Seconds per fold", seconds)
     return drawn

@@ -1,6 +1,7 @@
 """Command lines that adapt a classifier to the data."""
 
 import math
+import re
 
 import numpy as np
 
@@ -8,7 +9,13 @@ from weka_ebal.bridge.learners.capabilities import Scaling, scaling_of
 from weka_ebal.bridge.learners.learner import command_line_of, layers_of, learner
 from weka_ebal.bridge.learners.rows import Subset
 from weka_ebal.bridge.runtime.jvm import java_class
-from weka_ebal.table import Floats, Ints
+from weka_ebal.table import Floats, Ints, Schema
+
+_ATTRIBUTE_FILTERS = "weka.filters.unsupervised.attribute"
+_NUMBERED_COLUMNS = re.compile(
+    r'(weka\.filters\.[\w.]+|Distance)( [^ "]+)*? '
+    r"(-[RC] (?!first-last)(first|last|\d+\b(?!\.))|-E \S*(a|ATT)\d)"
+)
 
 
 def on_normalised_columns(command: str) -> str:
@@ -35,10 +42,47 @@ def with_rare_values_merged(command: str, rows: Subset, columns: Ints, most_valu
     return _behind(f"MergeInfrequentNominalValues -N {least} -R {listed} -S", command)
 
 
+def with_seed(command: str, seed: int) -> str:
+    """The same classifier with another seed, if it or one that it wraps has any."""
+    classifier = learner(command).untrained()
+    for layer in layers_of(classifier):
+        if isinstance(layer, java_class("weka.core.Randomizable")):
+            layer.setSeed(seed)
+    return command_line_of(classifier)
+
+
+def names_columns(command: str) -> bool:
+    """Whether a filter or a distance in it is told columns by their numbers."""
+    return _NUMBERED_COLUMNS.search(command) is not None
+
+
+def in_file_order(command: str, schema: Schema) -> str:
+    """The same classifier, for which each column has the number that it has in the file.
+
+    An empty column stands in for each that is not learned from. A text's features come late.
+    """
+    layout = schema.layout
+    if layout is None or not names_columns(learner(command).command):
+        return command
+    count, plain = len(schema.features), len(layout.features)
+    gaps = [n for n in range(layout.width) if n not in {*layout.features, layout.target}]
+    number_of = dict(zip(layout.features, range(1, plain + 1), strict=True))
+    number_of |= {layout.target: count + 1} | {n: count + 2 + k for k, n in enumerate(gaps)}
+    order = [number_of[place] for place in range(layout.width)]
+    order[-1:-1] = range(plain + 1, count + 1)
+    filters = [f"Add -N weka_ebal_gap_{place + 1} -C last" for place in gaps]
+    filters += [f"Reorder -R {','.join(map(str, order))}"]
+    listed = " ".join(f'-F \\"{_ATTRIBUTE_FILTERS}.{one}\\"' for one in filters)
+    return _filtered(f"weka.filters.MultiFilter {listed}", command)
+
+
 def _behind(attribute_filter: str, command: str) -> str:
+    return _filtered(f"{_ATTRIBUTE_FILTERS}.{attribute_filter}", command)
+
+
+def _filtered(whole_filter: str, command: str) -> str:
     name, _, options = learner(command).command.partition(" ")
-    quoted = f'"weka.filters.unsupervised.attribute.{attribute_filter}"'
-    return f"weka.classifiers.meta.FilteredClassifier -F {quoted} -W {name} -- {options}"
+    return f'weka.classifiers.meta.FilteredClassifier -F "{whole_filter}" -W {name} -- {options}'
 
 
 def with_bags_of_at_most(command: str, share: float) -> str:

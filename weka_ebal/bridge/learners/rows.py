@@ -69,7 +69,8 @@ class WekaRows:
     def numbered(self) -> "WekaRows":
         """With numbers for the names of categories, from which Weka's random trees take a seed.
 
-        Without attribute weights too, by which Weka's wrappers would drop columns at random.
+        Without attribute weights too, by which Weka's wrappers would drop columns at random,
+        and without the file's layout, so that filters count the table's own columns.
         """
         *features, target = (
             replace(one, values=one.values and tuple(map(str, range(len(one.values)))), weight=1)

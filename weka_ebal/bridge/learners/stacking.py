@@ -8,10 +8,11 @@ classifier, when it has learned from one made-up row per class.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from weka_ebal.bridge.learners.capabilities import Capabilities, capabilities_of
+from weka_ebal.bridge.learners.capabilities import Capabilities
 from weka_ebal.bridge.learners.learner import command_line_of, learner
 from weka_ebal.bridge.learners.model import Mapper, Model, Trained
 from weka_ebal.bridge.learners.rows import COLUMNS, Subset, WekaRows
@@ -85,6 +86,25 @@ class Stack:
             (bias - bias.max()).clip(_LEAST_BIAS).round(_DECIMALS),
         )
 
+    @classmethod
+    def restored(
+        cls,
+        stacking: JavaObject,
+        members: Sequence[Trained],
+        schema: Schema,
+        viewpoints: Sequence[Viewpoint],
+    ) -> Self:
+        """The meta classifier's log-odds are linear, so a row for each member shows its weight."""
+        meta = Model(stacking.getMetaClassifier(), Capabilities())
+        probes = np.kron(np.eye(len(members) + 1)[:, 1:], np.eye(len(schema.classes))[0])
+        logs = np.log(meta.probabilities(_made_up(probes, schema.target)))
+        odds = logs[:, 0] - logs[:, 1]
+        stack = cls(
+            members, (odds[1:] - odds[0]) / evidence(np.ones(1)), logs[0], schema, viewpoints
+        )
+        stack.classifier = stacking
+        return stack
+
     def probabilities(self, rows: Subset, mapper: Mapper = map) -> Floats:
         size = max(1, _ANSWERS_AT_ONCE // (len(self._bias) * len(self.members)))
         answers = np.empty((len(rows), len(self._bias)))
@@ -129,27 +149,12 @@ class Stack:
         return stacking
 
 
-def model_of(
-    classifier: JavaObject, schema: Schema, viewpoints: Sequence[Viewpoint] = ()
-) -> Trained:
-    """A trained classifier, such as one read from a file."""
-    meta = classifier.getMetaClassifier() if class_name(classifier) == _STACKING else None
-    if meta is None or _unseeded(command_line_of(meta)) != _unseeded(learner(_META).command):
-        return Model(classifier, capabilities_of(classifier))
-    members = [model_of(member, schema) for member in classifier.getClassifiers()]
-    # The meta classifier's log-odds are linear, so a row for each member shows its weight.
-    probes = np.kron(np.eye(len(members) + 1)[:, 1:], np.eye(len(schema.classes))[0])
-    logs = np.log(Model(meta, Capabilities()).probabilities(_made_up(probes, schema.target)))
-    odds = logs[:, 0] - logs[:, 1]
-    weights = (odds[1:] - odds[0]) / evidence(np.ones(1))
-    stack = Stack(members, weights, logs[0], schema, viewpoints)
-    stack.classifier = classifier
-    return stack
-
-
-def viewpoints_of(model: Trained) -> Sequence[Viewpoint]:
-    """What Weka's own form of a model leaves out."""
-    return model.viewpoints if isinstance(model, Stack) else ()
+def is_a_stack(classifier: JavaObject) -> bool:
+    if class_name(classifier) != _STACKING:
+        return False
+    return _unseeded(command_line_of(classifier.getMetaClassifier())) == _unseeded(
+        learner(_META).command
+    )
 
 
 def _unseeded(command: str) -> str:

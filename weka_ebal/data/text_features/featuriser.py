@@ -43,7 +43,7 @@ class TextFeaturiser:
         taken = [one.name for one in (*others.features, others.target)]
         names = unique_names([*taken, *(f"text_{n + 1}" for n in range(self.space.width))])
         added = (Attribute(name, is_text=True) for name in names[len(taken) :])
-        return Schema((*others.features, *added), others.target)
+        return replace(others, features=(*others.features, *added))
 
     def __call__(self, features: Features, progress: Report = unreported) -> Features:
         if features.documents is None:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, product
 
 import numpy as np
 
 from weka_ebal.bridge.learners.adapters import (
+    in_file_order,
+    names_columns,
     on_columns,
     with_bags_of_at_most,
     with_rare_values_merged,
@@ -97,9 +99,16 @@ class CrossFit:
             if allowed < min(len(rows), FEWEST_ROWS_PER_CLASS * classes):
                 continue
             cost, is_coder = answering_cost(command), ONE_HOT_CODERS & set(learner(command).layers)
+            if names_columns(learner(command).command):
+                if is_narrow:
+                    continue
+                is_coder = set()
             command = with_bags_of_at_most(command, MOST_ROWS_PER_TREE / allowed)
             if self.state.pool.relative_gamma:
                 command = with_relative_gamma(command, rows[:allowed], columns)
+            command = in_file_order(
+                command, replace(schema, layout=self.state.labelled.schema.layout)
+            )
             if is_coder:
                 command = with_rare_values_merged(
                     command, rows[:allowed], columns, MOST_CODED_VALUES

@@ -32,6 +32,7 @@ class Auto(Method):
 
     name = "auto"
     default_pool = "auto"
+    has_main = False
 
     def label(self, state: State) -> Outcome[Trained]:
         random = np.random.RandomState(self.seed % 2**32)
@@ -97,5 +98,11 @@ def _blended(state: State, folds: Folds, groups: list[Group]) -> Outcome[Trained
     adopted = [group.adopted for group in groups if group.adopted][-1:]
     abstentions = dict(state.abstentions)
     return Outcome(
-        stack, state.history + adopted, Stop.WEIGHED, abstentions, state.support, validation
+        stack,
+        state.history + adopted,
+        Stop.WEIGHED,
+        abstentions,
+        state.support,
+        validation,
+        is_model_final=True,
     )

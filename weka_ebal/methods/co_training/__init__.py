@@ -1,0 +1,1 @@
+"""Methods in which several learners teach each other, and then vote."""

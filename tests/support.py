@@ -176,3 +176,8 @@ def installed_plugin(folder):
     (info / "entry_points.txt").write_text("\n".join(lines))
     shutil.copy(example / "threshold_method.py", folder)
     return folder
+
+
+def without_similar_rows(path):
+    """`predict` has no given rows to point to."""
+    return [{k: v for k, v in row.items() if k != "label_similar_row"} for row in records(path)]

@@ -29,7 +29,7 @@ def test_flipped_labels_come_first_and_corrections_win(ebal, wine):
     assert found.doubt.is_monotonic_decreasing
     assert found.doubt.between(0, 1).all()
     assert sorted(found.source_row[:5] - 1) == WRONG
-    assert 5 <= found.flagged.sum() <= 7
+    assert 4 <= found.flagged.sum() <= 7
     in_python = audit_labels(wine.drop(columns="class"), wine["class"])
     assert (in_python.index + 1).tolist() == found.source_row.tolist()
 

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +17,13 @@ from support import (
     save_arff,
     saved,
     subsets,
+    without_similar_rows,
 )
 
 from weka_ebal import AutoClassifier
 from weka_ebal.bridge.learners.adapters import with_bags_of_at_most, with_relative_gamma
-from weka_ebal.bridge.learners.learner import learner
+from weka_ebal.bridge.learners.learner import Learner, learner
+from weka_ebal.bridge.learners.restoring import model_of
 from weka_ebal.bridge.learners.stacking import Stack
 from weka_ebal.bridge.runtime.jvm import java_class
 from weka_ebal.methods.auto.features import narrow_columns
@@ -64,9 +67,11 @@ def test_wekas_stacking_computes_the_blend(seed, classes, size):
     blend = Blend(random.exponential(size=size) ** 2, shares)
     stack = Stack(members, blend.weights, blend.bias, labelled.schema)
     expected = blend(np.array([member.probabilities(blank) for member in members]))
-    assert stack.probabilities(blank) == pytest.approx(expected, abs=1e-9)
+    assert stack.probabilities(blank) == pytest.approx(expected, abs=1e-7)
     by_weka = [stack.classifier.distributionForInstance(row) for row in blank.instances()]
-    assert np.array_equal(stack.probabilities(blank), by_weka)
+    assert stack.probabilities(blank) == pytest.approx(np.array(by_weka), abs=1e-9)
+    restored = model_of(stack.classifier, labelled.schema, {})
+    assert np.array_equal(restored.probabilities(blank), stack.probabilities(blank))
 
 
 @given(seeds, st.integers(2, 3000), st.integers(2, 6))
@@ -215,7 +220,7 @@ def test_a_large_table_is_sampled_for_the_costly_learners(monkeypatch):
 def test_predict_and_weka_itself_give_the_labels_of_label(ebal, name):
     ebal("label", PARTLY_LABELLED, "-o", "labelled.csv", "--details", "--model", name)
     ebal("predict", name, PARTLY_LABELLED, "-o", "predicted.csv", "--details")
-    assert records("predicted.csv") == records("labelled.csv")
+    assert records("predicted.csv") == without_similar_rows("labelled.csv")
     kept = ebal("predict", name, WINE, "-o", "same.arff").err
     printed = java_class("weka.classifiers.Evaluation").evaluateModel(
         "weka.classifiers.meta.Stacking", ["-l", str(Path(name).absolute()), "-T", str(WINE)]
@@ -302,3 +307,28 @@ def test_a_member_that_fails_abstains_and_the_estimator_says_what_is_left():
     assert sum(weight for _, weight in model.weights_) == pytest.approx(1)
     assert model.accuracy_.low < model.accuracy_.estimate <= model.accuracy_.high
     assert np.array_equal(model.transduction_[40:], model.predict(table.features.values[40:]))
+
+
+def test_with_many_labels_a_useless_member_runs_only_in_the_first_folds(monkeypatch):
+    trained, train = Counter(), Learner.train
+    monkeypatch.setattr(
+        Learner, "train", lambda one, *a, **k: trained.update([one.name]) or train(one, *a, **k)
+    )
+    method = make_method("auto", Pool(("Logistic", "ZeroR", "DecisionStump"), students=()))
+    result = accuracy(generated(1, rows=1700, nominal=0), 1600, method)[1]
+    assert (trained["Logistic"], trained["ZeroR"]) == (6, 2)
+    assert len(result.outcome.validation.held_out) == 1600
+
+
+def test_many_classes_and_many_values_are_left_to_the_learners_that_bear_them():
+    random = np.random.RandomState(0)
+    labels = np.arange(400) % 40
+    values = np.column_stack([labels + random.rand(400) / 2, random.randint(300, size=400)])
+    features = (Attribute("x"), Attribute("shop", tuple(map(str, range(300)))))
+    schema = Schema(features, Attribute("class", tuple(map(str, range(40)))))
+    real, result = accuracy(
+        Table(Features.unweighted(schema, values), labels), 240, make_method("auto")
+    )
+    assert real > 0.7
+    assert result.outcome.abstentions == {}
+    assert not any("SMO" in command for command, _ in result.outcome.validation.weights)

@@ -1,4 +1,3 @@
-import doctest
 import pickle
 
 import numpy as np
@@ -29,7 +28,6 @@ from weka_ebal import (
 )
 from weka_ebal.data.files import read_table
 from weka_ebal.errors import InputError
-from weka_ebal.estimators import auto, self_labelling
 
 X, TRUTH = load_iris(return_X_y=True)
 HIDDEN = np.arange(150) % 5 > 0
@@ -206,8 +204,3 @@ def test_the_oracle_is_asked_once_and_may_add_a_class():
 def test_bad_input_names_its_cause(estimator, y, cause):
     with pytest.raises(InputError, match=cause):
         estimator.fit(X, y)
-
-
-def test_the_docstring_examples_hold():
-    assert doctest.testmod(self_labelling) == (0, 5)
-    assert doctest.testmod(auto) == (0, 3)

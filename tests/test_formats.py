@@ -78,7 +78,7 @@ def test_details_and_second_files_work_in_and_from_every_format(ebal, name, suff
             rows // 60
         )
         if rows == 60:
-            assert sheet.columns[-2].texts[17:19] == ["given", "predicted"]
+            assert sheet.columns[-5].texts[17:19] == ["given", "predicted"]
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -224,10 +224,13 @@ def test_values_near_1e_8_are_labelled_well(ebal, method):
     table = generated(2, rows=200, numeric=4, nominal=0)
     tiny = Features.unweighted(table.schema, (table.features.values + 9) * 1e-8)
     data = save_arff(hidden_after(Table(tiny, table.labels), 120), "in.arff")
-    ebal("label", data, "-o", "out.arff", "--details", "--model", "tiny.model", "--method", method)
+    ebal(
+        "label", data, "-o", "first.arff", "--details", "--model", "tiny.model", "--method", method
+    )
     ebal("predict", "tiny.model", data, "-o", "predicted.arff")
     assert np.mean(read_table(Path("predicted.arff")).labels == table.labels) > 0.8
-    written = read_table(Path("out.arff"), ReadOptions(target="class"))
+    ebal("label", data, "-o", "out.arff", "--method", method)
+    written = read_table(Path("out.arff"))
     assert np.array_equal(written.features.values[:, :4], tiny.values)
     assert np.mean(written.labels[120:] == table.labels[120:]) > 0.8
 

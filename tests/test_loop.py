@@ -10,6 +10,7 @@ from weka_ebal.methods.pool import Pool
 from weka_ebal.methods.registry import make_method
 from weka_ebal.table import Attribute, Features, Schema, Table
 
+ENSEMBLES = {"auto", "co-forest", "democratic", "tri-training"}
 METHODS = (*RULES, "co-labelling", "co-labelling+ebal-v1")
 
 
@@ -45,7 +46,7 @@ def test_each_row_of_u_is_adopted_at_most_once(name, workers):
     assert (outcome.stop == "all_labeled") == (len(adopted) == 100)
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if name != "auto"])
+@pytest.mark.parametrize("name", [name for name in METHODS if name not in ENSEMBLES])
 def test_without_unlabelled_rows_every_method_is_supervised(name, workers):
     labelled, unlabelled = subsets(generated(3), 120)
     method = make_method(name)

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from support import PARTLY_LABELLED, WINE, people, records, save_csv, saved
+from support import PARTLY_LABELLED, WINE, people, records, save_csv, saved, without_similar_rows
 
 from weka_ebal.bridge.runtime.jvm import java_class
 from weka_ebal.methods.pool import load_pool
@@ -41,7 +41,7 @@ def test_a_saved_model_answers_as_it_did_in_training(ebal, main):
     options = ("--pool", pool, "--method", "supervised", "--model", "wine.model")
     ebal("label", PARTLY_LABELLED, "-o", "labelled.csv", "--details", *options)
     ebal("predict", "wine.model", PARTLY_LABELLED, "-o", "predicted.csv", "--details")
-    assert records("predicted.csv") == records("labelled.csv")
+    assert records("predicted.csv") == without_similar_rows("labelled.csv")
 
 
 @pytest.mark.parametrize("name", ["wine.model", "wine.model.gz"])
@@ -107,9 +107,13 @@ def test_very_long_values_can_be_saved(ebal):
 )
 def test_a_model_file_admits_only_the_classes_that_models_need(ebal, model, stranger):
     helper = java_class("weka.core.SerializationHelper")
-    classifier, _, note = helper.readAll(str(Path(model).absolute()))
-    helper.writeAll(str(Path("odd.model").absolute()), [classifier, stranger(), note])
-    assert "REJECTED" in ebal("predict", "odd.model", "train.csv", "-o", "out.csv", status=2).err
+    classifier, _ = helper.readAll(str(Path(model).absolute()))
+    archive = b"PK\3\4" + Path(model).read_bytes().partition(b"PK\3\4")[2]
+    for objects, end in (([classifier, stranger(), "{}"], b""), ([stranger()], archive)):
+        helper.writeAll(str(Path("odd.model").absolute()), objects)
+        Path("odd.model").write_bytes(Path("odd.model").read_bytes() + end)
+        result = ebal("predict", "odd.model", "train.csv", "-o", "out.csv", status=2)
+        assert "REJECTED" in result.err
 
 
 def test_a_cut_or_foreign_model_is_refused(ebal, model):

@@ -19,6 +19,7 @@ from weka_ebal.trust.similarity import Geometry, nearest
 FALSE_ALARMS = 0.01  # Of each test.
 # With many labels, differences too small to matter are beyond chance. In standard deviations.
 NEGLIGIBLE = 0.15
+_NEGLIGIBLE_CONFIDENCE = 0.02
 _SHUFFLES = 400
 _MOST_NEW_ROWS = 1500
 _MOST_LABELLED_ROWS = 4000
@@ -54,7 +55,7 @@ class Comparison:
         self._size = len(sample)
         rows = np.append(sample.rows, table.unlabelled[self.new])
         points = geometry.points(rows)
-        self._confidence = _scores(np.append(sample.final_confidence, confidence[self.new]))
+        self._confidence = np.append(sample.final_confidence, confidence[self.new])
 
         others = random.permutation(np.setdiff1d(table.labelled, sample.rows))
         values, others = table.features.values, others[:_MOST_LABELLED_ROWS]
@@ -87,7 +88,8 @@ class Comparison:
             (gaps**2).sum(axis=1) / max(1, gaps.shape[1]),
         )
         found = {
-            Sign.EASIER: contrast @ self._confidence > max(limit, NEGLIGIBLE),
+            Sign.EASIER: contrast @ _scores(self._confidence) > max(limit, NEGLIGIBLE)
+            and contrast @ self._confidence > _NEGLIGIBLE_CONFIDENCE,
             Sign.COLUMN: largest[0] > max(np.quantile(largest, 1 - level), NEGLIGIBLE),
             Sign.COLUMNS: overall[0] > max(np.quantile(overall, 1 - level), (NEGLIGIBLE / 2) ** 2),
             # Two rows are often each other's nearest, so distances vary more than chance alone.

@@ -14,7 +14,7 @@ NARROW_SHARE = 0.75
 FALSE_ALARMS = 0.01
 NEIGHBOURS = 7
 NEIGHBOURS_SAY = 0.9
-ROUNDS = 12
+ROUNDS = 25
 
 
 def narrow_columns(rows: Subset) -> Ints:

@@ -10,7 +10,7 @@ from weka_ebal.bridge.learners.stacking import combined, evidence, log_softmax
 from weka_ebal.table import Bools, Floats, Ints
 
 # Few rows leave the weights in proportion to the seats, and their sum near 1.
-PULL_TO_SEATS = 10
+PULL_TO_SEATS = 15
 PULL_TO_ONE = 5
 PULL_OF_ONE_GROUP = 1  # One of several may well say nothing.
 # A learner with a smaller part of an equal share is not worth asking.

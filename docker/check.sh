@@ -13,10 +13,10 @@ if docker info >/dev/null 2>&1; then
     trap 'rm -rf "$scratch"' EXIT
     docker build --tag weka-ebal .
     run() {
-        docker run --rm --name weka-ebal-check --network none --user "$user" \
+        docker run --rm --cidfile "$(mktemp -u "$scratch/id.XXXX")" --network none --user "$user" \
             -v "$1:/results" -v "$data:/data:ro" weka-ebal "${@:2}"
     }
-    stop() { docker stop weka-ebal-check; }
+    stop() { docker stop "$(cat "$(ls -t "$scratch"/id.* | head -n 1)")"; }
 else
     export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot
     if ! buildah inspect --type image localhost/bookworm >/dev/null 2>&1; then
@@ -39,7 +39,12 @@ else
         unshare --net buildah run --user "$user" -v "$1:/results" -v "$data:/data:ro" \
             "$container" -- $(setting Entrypoint) "${arguments[@]}"
     }
-    stop() { pkill -TERM --uid "${user%:*}" --full bin/weka-ebal; }
+    # The command is the last descendant of the job that was started for it.
+    stop() {
+        local process=$1 child
+        while child=$(pgrep --newest --parent "$process"); do process=$child; done
+        kill -TERM "$process"
+    }
     test "$(buildah run "$container" -- id -u)" = 1000
 fi
 
@@ -55,7 +60,7 @@ echo "With no arguments it replicates, and it stops cleanly"
 results=$(folder results)
 run "$results" >"$scratch/log" 2>&1 &
 for _ in $(seq 120); do grep -q match "$scratch/log" && break || sleep 1; done
-stop
+stop $!
 status=0 && wait $! || status=$?
 test $status = 130
 grep "Run the same command" "$scratch/log"

@@ -1,6 +1,7 @@
 # A Dask scheduler, its workers, and a client that runs weka-ebal on them:
 #   docker compose -f docker/compose.yaml up --build --detach --scale worker=4
-#   docker compose -f docker/compose.yaml run --rm client
+#   docker compose -f docker/compose.yaml run --rm --no-deps client
+# Without --no-deps, the second line would scale the workers back to one.
 # No port is published, because whoever reaches a scheduler can run code on its workers.
 x-image: &image
   image: weka-ebal

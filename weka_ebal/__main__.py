@@ -1,4 +1,4 @@
-from weka_ebal.cli import main
+from weka_ebal.launcher import main
 
 if __name__ == "__main__":
     main()

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from weka_ebal.errors import StorageError
+from weka_ebal.errors import InputError, StorageError
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
     """`durable=False` skips the wait for the disk, for files that can be rebuilt."""
-    target = path.resolve()  # Write through a link rather than replace it.
+    target = resolved(path)  # Write through a link rather than replace it.
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
     try:
         with explaining_write_errors(path):
@@ -32,10 +32,17 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> Non
             draft.unlink()
 
 
+def resolved(path: Path) -> Path:
+    try:
+        return path.resolve()
+    except RuntimeError:
+        raise InputError(f"{path} is a link that leads back to itself. Remove it.") from None
+
+
 def require_writable_folder(folder: Path) -> None:
     """Create the folder, and find out now rather than after hours that it takes no files."""
     with explaining_write_errors(folder):
-        folder.resolve().mkdir(parents=True, exist_ok=True)
+        resolved(folder).mkdir(parents=True, exist_ok=True)
         probe = folder / f".{os.urandom(4).hex()}.part"
         probe.touch()
         probe.unlink()
@@ -48,7 +55,8 @@ def explaining_write_errors(path: Path) -> Iterator[None]:
     except OSError as error:
         raise StorageError(
             f"Cannot write {path}: {error.strerror or error}. "
-            "Choose a place that you may write to and that has free space."
+            "Choose a place that you may write to and that has free space, and close any "
+            "program that has the file open."
         ) from error
 
 

@@ -1,8 +1,6 @@
 """`python -m weka_ebal.experiment` is `weka-ebal experiment`."""
 
-import sys
-
-from weka_ebal.cli import main
+from weka_ebal.launcher import main
 
 if __name__ == "__main__":
-    main(["experiment", *sys.argv[1:]])
+    main("experiment")

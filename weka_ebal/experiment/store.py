@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,6 +22,27 @@ _TABLES = (
     "CREATE TABLE cells (key TEXT PRIMARY KEY, entry TEXT NOT NULL)",
     "CREATE TABLE plan (id INTEGER PRIMARY KEY CHECK (id = 1), plan TEXT NOT NULL)",
 )
+_NEEDED = {"weka", "java", "weka_ebal", "seconds"}
+_NEEDED_IN_A_SUCCESS = {
+    *("accuracy", "f_measure", "macro_f1", "confidence_bins", "unlabelled"),
+    *("iterations", "asked", "abstentions"),
+}
+_DAMAGED = {
+    "error": "Its stored record is damaged. Run the experiment again.",
+    "seconds": 0.0,
+} | dict.fromkeys(("weka", "java", "weka_ebal"), "")
+
+
+def _record(text: Any) -> Record:
+    """A damaged one counts as a failed fold, and so is run again."""
+    try:
+        record = json.loads(text)
+        is_whole = record.keys() >= _NEEDED and (
+            "error" in record or record.keys() >= _NEEDED_IN_A_SUCCESS
+        )
+    except (ValueError, TypeError, AttributeError):
+        return _DAMAGED
+    return dict(record) if is_whole else _DAMAGED
 
 
 class Store:
@@ -62,7 +83,11 @@ class Store:
         """What the tables show: `cells`, the `design` they share and the `commands` given."""
         with self._explaining_errors():
             row = self._database.execute("SELECT plan FROM plan").fetchone()
-        return dict(json.loads(row[0])) if row else {"design": None, "commands": [], "cells": []}
+        with suppress(
+            ValueError, TypeError
+        ):  # A damaged plan starts new tables, from the same folds.
+            return dict(json.loads(row[0]))
+        return {"design": None, "commands": [], "cells": []}
 
     def extend_plan(self, design: dict[str, Any], cells: list[Entry], command: str) -> None:
         """Add cells to those of the same design, less any whose dataset or method has changed.
@@ -94,7 +119,7 @@ class Store:
         with self._explaining_errors():
             query = "SELECT repeat, fold, record FROM folds WHERE key = ?"
             rows = self._database.execute(query, [key]).fetchall()
-        return {(repeat, fold): json.loads(record) for repeat, fold, record in rows}
+        return {(repeat, fold): _record(text) for repeat, fold, text in rows}
 
     def add(self, key: str, repeat: int, fold: int, record: Record) -> None:
         # Only a failure is ever replaced, or by a success one that lacks a later measure.
@@ -105,6 +130,12 @@ class Store:
             " AND json_extract(excluded.record, '$.error') IS NULL)"
         )
         with self.locked():
+            where = "WHERE key = ? AND repeat = ? AND fold = ?"
+            for (text,) in self._database.execute(
+                f"SELECT record FROM folds {where}", (key, repeat, fold)
+            ).fetchall():
+                if _record(text) == _DAMAGED:
+                    self._database.execute(f"DELETE FROM folds {where}", (key, repeat, fold))
             self._database.execute(statement, (key, repeat, fold, json.dumps(record)))
 
     @contextmanager

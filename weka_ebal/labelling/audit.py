@@ -14,7 +14,7 @@ from weka_ebal.data.size import rough_shape
 from weka_ebal.data.writing import output_format
 from weka_ebal.defaults import DEFAULT_SEED
 from weka_ebal.labelling.edits import class_column
-from weka_ebal.labelling.outputs import require_safe_outputs
+from weka_ebal.labelling.outputs import require_safe_outputs, write_result
 from weka_ebal.labelling.partly_labelled import (
     FileName,
     FileSummary,
@@ -26,7 +26,6 @@ from weka_ebal.labelling.partly_labelled import (
 from weka_ebal.labelling.questions import questions_content, require_no_answers_in
 from weka_ebal.methods.auto.method import Auto
 from weka_ebal.progress import Report, unreported
-from weka_ebal.storage import write_atomically
 from weka_ebal.table import Table
 from weka_ebal.trust.wrong_labels import Audit
 
@@ -138,7 +137,7 @@ def audit_file(
             own_columns.FLAGGED, ("false", "true"), [str(one).lower() for one in result.flagged]
         ),
     ]
-    write_atomically(
+    write_result(
         out,
         questions_content(
             data.sheet, data.reading, audit.rows.tolist(), columns, out, data.options

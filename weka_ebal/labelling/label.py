@@ -21,7 +21,7 @@ from weka_ebal.data.writing import file_content, output_format
 from weka_ebal.errors import Message
 from weka_ebal.labelling.edits import Details, require_confidence, source_names, with_details
 from weka_ebal.labelling.facts import Facts, Wording, file_facts, label_facts, reasons
-from weka_ebal.labelling.outputs import require_safe_outputs
+from weka_ebal.labelling.outputs import require_safe_outputs, write_result
 from weka_ebal.labelling.partly_labelled import (
     FileName,
     FileSummary,
@@ -30,7 +30,7 @@ from weka_ebal.labelling.partly_labelled import (
     paths,
     warn_of_notes,
 )
-from weka_ebal.labelling.saved_model import SavedModel
+from weka_ebal.labelling.saved_model import SavedModel, require_loadable
 from weka_ebal.methods.base import Method
 from weka_ebal.methods.registry import make_method
 from weka_ebal.methods.transduction import UNDECIDED, Transduction, transduce
@@ -163,16 +163,19 @@ def label_file(
     on_read(file := data.summary(_nothing_to_fill(data)))
 
     table, text = data.with_text_features(progress)
+    if model:
+        require_loadable(method, table)
     method = method.with_support() if explains or min_confidence else method
     found = transduce(table, method, jobs, progress).at_least(min_confidence)
     result = _result(file, data, found, Assessment.of(table, found, min_confidence, data.is_random))
     similar_rows = _similar_rows(table, found) if explains else None
-    write_atomically(out, _content(data, result, out, similar_rows if details else None))
+    write_result(out, _content(data, result, out, similar_rows if details else None))
     if model:
         saved = SavedModel(
             found.outcome.model, data.reading.encoder, text, Profile.of(table.features)
         )
-        write_atomically(model, saved.content(model))
+        dates = {column.name for column in data.sheet.columns if column.kind == "date"}
+        write_result(model, saved.content(model, dates if data.sheet.is_declared else ()))
     if similar_rows is not None and (report or summary):
         facts = file_facts(file, wording, result.warnings) | {"method": method.full_name}
         facts |= label_facts(table, found, result.trust) | reasons(

@@ -27,12 +27,11 @@ from weka_ebal.labelling.edits import (
     source_names,
     with_details,
 )
-from weka_ebal.labelling.outputs import require_safe_outputs
+from weka_ebal.labelling.outputs import require_safe_outputs, write_result
 from weka_ebal.labelling.partly_labelled import FileName, FileSummary, OnRead, warn_of_notes
 from weka_ebal.labelling.saved_model import SavedModel
 from weka_ebal.methods.transduction import GIVEN, PREDICTED, UNDECIDED, predict_probabilities
 from weka_ebal.progress import Report, unreported
-from weka_ebal.storage import write_atomically
 from weka_ebal.table import Floats
 
 
@@ -160,7 +159,7 @@ def predict_file(
         edit = with_details(own, Edit(target, fills), reasons, np.flatnonzero(is_given).tolist())
     else:
         edit = Edit(target, fills)
-    write_atomically(out, file_content(own, edit, out, options, summary.target))
+    write_result(out, file_content(own, edit, out, options, summary.target))
     agreeing = sum(class_of.get(a or "") == b for a, b in zip(given, answers, strict=True))
     return PredictResult(summary, classes, labels, source_names(sources), confidence, agreeing)
 

@@ -7,6 +7,7 @@ import io
 import json
 import logging
 import zipfile
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
@@ -14,20 +15,28 @@ from typing import Any, Self
 
 import numpy as np
 
+from weka_ebal.bridge.learners.foreign import with_class_last
+from weka_ebal.bridge.learners.learner import learner
 from weka_ebal.bridge.learners.model import Trained
 from weka_ebal.bridge.learners.restoring import model_of, note_on
-from weka_ebal.bridge.learners.rows import COLUMNS
+from weka_ebal.bridge.learners.rows import COLUMNS, labelled_and_blank
 from weka_ebal.bridge.learners.serialisation import dump_model, load_objects
 from weka_ebal.bridge.learners.stacking import Stack
 from weka_ebal.bridge.runtime import jvm
+from weka_ebal.data.columns.categories import Categories
+from weka_ebal.data.columns.quantities import Dates, Numbers
 from weka_ebal.data.encoder import Encoder
 from weka_ebal.data.files import content_of, packed_for
 from weka_ebal.data.text_features.featuriser import TextFeaturiser
-from weka_ebal.errors import InputError
-from weka_ebal.table import TEXT_VIEWS, Schema
+from weka_ebal.errors import InputError, LearnerError, Setting
+from weka_ebal.locations import bundled
+from weka_ebal.methods.base import Method
+from weka_ebal.methods.pool import load_pool
+from weka_ebal.table import TEXT_VIEWS, Schema, Table
 from weka_ebal.trust.drift import Profile
 
 FORMAT = 2
+_TRIAL_ROWS = 40
 _NOTE = "weka_ebal.json"
 
 log = logging.getLogger(__name__)
@@ -40,7 +49,8 @@ class SavedModel:
     text: TextFeaturiser | None
     profile: Profile | None  # Of the training file's rows. Format 1 has none.
 
-    def content(self, path: Path) -> bytes:
+    def content(self, path: Path, dates: Collection[str] = ()) -> bytes:
+        """`dates` are the columns that the training file declared as such."""
         text, arrays = self.text.as_data() if self.text else (None, {})
         note = {
             "format": FORMAT,
@@ -56,7 +66,7 @@ class SavedModel:
             for name, array in arrays.items():
                 with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as file:
                     np.save(file, array, allow_pickle=False)
-        weka_part = dump_model(self.model, _schema(self.encoder, self.text))
+        weka_part = dump_model(self.model, _schema(self.encoder, self.text), dates)
         return packed_for(path, weka_part + buffer.getvalue())
 
     @classmethod
@@ -85,8 +95,12 @@ class SavedModel:
         if zipfile.is_zipfile(io.BytesIO(content)):
             note, arrays = _unpacked(content)
         else:  # Format 1 has its note as a third object of the Java stream.
-            classifier, _, third = load_objects(content, source, 3)
-            note, arrays = json.loads(str(third)), None
+            classifier, *rest = load_objects(content, source, 3)
+            if len(rest) < 2:
+                return cls._from_weka(
+                    classifier, rest[0] if rest else None, source
+                ), jvm.weka_version()
+            note, arrays = json.loads(str(rest[1])), None
         if note["format"] > FORMAT:
             raise InputError(f"{source} is in a newer format. Upgrade weka_ebal.")
         if arrays is None:
@@ -104,6 +118,40 @@ class SavedModel:
             raise ValueError("The members and their features do not match")
         profile = Profile(**note["profile"]) if note.get("profile") else None
         return cls(model, encoder, text, profile), note["versions"]["weka"]
+
+    @classmethod
+    def _from_weka(cls, classifier: Any, header: Any, source: str) -> Self:
+        model, schema, dates = with_class_last(classifier, header, source)
+        columns = [
+            Categories(one.name, one.values)
+            if one.values is not None
+            else Dates(one.name)
+            if one.name in dates
+            else Numbers(one.name)
+            for one in schema.features
+        ]
+        return cls(model, Encoder(columns, schema.target), None, None)
+
+
+def require_loadable(method: Method, table: Table) -> None:
+    """Tries each learner on a few rows, so that a model that could not be loaded costs no time."""
+    pool = method.pool
+    if pool.file and pool.file.parent == bundled("pool_configs") and pool == load_pool(pool.file):
+        return
+    rows = labelled_and_blank(table)[0][:_TRIAL_ROWS]
+    for command in dict.fromkeys(method.kept_learners):
+        try:
+            content = dump_model(learner(command).train(rows), table.schema)
+        except LearnerError:  # It may need more rows. If not, training will say so.
+            continue
+        try:
+            load_objects(content, "", 1)
+        except InputError:
+            raise InputError(
+                f"A model with '{command}' would hold classes that are not safe to load again.",
+                "Choose another classifier, or leave out {}.",
+                Setting("model"),
+            ) from None
 
 
 def _schema(encoder: Encoder, text: TextFeaturiser | None) -> Schema:

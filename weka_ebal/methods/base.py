@@ -104,6 +104,12 @@ class Method(_WithOptions, ABC):
         """Whether the pool's members matter, and not only its main classifier."""
         return False
 
+    @property
+    def kept_learners(self) -> tuple[str, ...]:
+        """The Weka command lines that can be in its model."""
+        pool = self.pool
+        return (pool.main,) if self.has_main else (*pool.members, *pool.learners_of_adopted)
+
     def settings(self) -> dict[str, Any]:
         """What decides the result besides the learners. Outside methods need not say."""
         return {}

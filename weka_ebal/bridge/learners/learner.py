@@ -1,5 +1,6 @@
 """A Weka command line, checked once and trained as often as needed."""
 
+import re
 import threading
 from contextlib import AbstractContextManager
 from functools import lru_cache
@@ -8,11 +9,19 @@ from weka_ebal.bridge.learners import speedups
 from weka_ebal.bridge.learners.capabilities import capabilities_of
 from weka_ebal.bridge.learners.model import Model
 from weka_ebal.bridge.learners.rows import Subset
-from weka_ebal.bridge.runtime.jvm import JavaObject, class_name, java_class, java_errors
+from weka_ebal.bridge.runtime.jvm import (
+    JavaObject,
+    class_name,
+    java_class,
+    java_errors,
+    weka_version,
+)
+from weka_ebal.bridge.runtime.settings import PAPER_WEKA
 from weka_ebal.errors import InputError, JavaSetting, LearnerError
 
 # Weka's search for a class by name clears a cache that all threads share.
 _class_search = threading.Lock()
+_REDUCED_ERROR_PRUNING = re.compile(r"\.J48( --)?( -[A-Z])* -R\b")
 
 
 class Learner:
@@ -30,6 +39,9 @@ class Learner:
 
     def explaining_errors(self, rows: Subset) -> AbstractContextManager[None]:
         what = f"{self.name} cannot learn from these {len(rows):,} labelled rows"
+        if _REDUCED_ERROR_PRUNING.search(self.command) and weka_version() == "3.9.7":
+            remedy = "J48 -R does not work in Weka 3.9.7. Give {}, leave out -R, or use REPTree."
+            return java_errors(LearnerError, what, remedy, JavaSetting("weka", PAPER_WEKA))
         return java_errors(LearnerError, what, "Label more rows or choose another classifier.")
 
     def train(self, rows: Subset, *, plain: bool = False, full_cache_rows: int = 0) -> Model:

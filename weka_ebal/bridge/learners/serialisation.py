@@ -1,5 +1,8 @@
 """Models as bytes, in the form that Weka saves and loads: the classifier, then its header."""
 
+from collections.abc import Collection
+from contextlib import suppress
+
 import jpype
 
 from weka_ebal.bridge.learners.model import Trained
@@ -29,15 +32,49 @@ _ADMITTED = (
     *(f"java.util.{name}" for name in ("Random", "TreeMap", "Vector")),
     "java.util.concurrent.atomic.AtomicInteger",
     "java.io.File",
+    # What a date attribute's format consists of.
+    *(
+        f"java.text.{name}"
+        for name in (
+            "DateFormat",
+            "DateFormatSymbols",
+            "DecimalFormat",
+            "DecimalFormatSymbols",
+            "Format",
+            "NumberFormat",
+            "SimpleDateFormat",
+        )
+    ),
+    *(
+        f"java.util.{name}"
+        for name in (
+            "Calendar",
+            "Currency",
+            "Date",
+            "GregorianCalendar",
+            "Locale",
+            "SimpleTimeZone",
+            "TimeZone",
+        )
+    ),
+    "java.math.RoundingMode",
+    "sun.util.calendar.ZoneInfo",
     "!*",
 )
 
 
-def dump_model(model: Trained, schema: Schema) -> bytes:
+def dump_model(model: Trained, schema: Schema, dates: Collection[str] = ()) -> bytes:
+    """The header declares `dates` as such, so that Weka matches them with a file's."""
+    header = weka_header(schema)
+    for index, attribute in enumerate(schema.features):
+        if attribute.name in dates:
+            header.replaceAttributeAt(
+                java_class("weka.core.Attribute")(attribute.name, "yyyy-MM-dd'T'HH:mm:ss"), index
+            )
     with java_errors(StorageError, "Weka cannot save this model", "Choose another classifier."):
         buffer = java_class("java.io.ByteArrayOutputStream")()
         stream = java_class("java.io.ObjectOutputStream")(buffer)
-        for part in (model.classifier, weka_header(schema)):
+        for part in (model.classifier, header):
             stream.writeObject(part)
         stream.close()
         return bytes(memoryview(buffer.toByteArray()))
@@ -46,8 +83,8 @@ def dump_model(model: Trained, schema: Schema) -> bytes:
 def load_objects(
     content: bytes, source: str, count: int, *, trusted: bool = False
 ) -> list[JavaObject]:
-    """The first objects of the stream, which begin with a classifier."""
-    what = f"{source} is not a whole model from weka-ebal, or holds classes that models do not need"
+    """Up to so many objects of the stream, which begins with a classifier."""
+    what = f"{source} is not a whole model, or holds classes that models do not need"
     advice = "Save one with {} while labelling, and load it with the same {} and {}."
     remedy = (advice, Setting("model"), JavaSetting("weka"), JavaSetting("jars"))
     with java_errors(InputError, what, *remedy):
@@ -56,7 +93,10 @@ def load_objects(
         )
         if not trusted:
             _admit_only_models(stream, len(content))
-        objects = [stream.readObject() for _ in range(count)]
+        objects = [stream.readObject()]
+        with suppress(java_class("java.io.EOFException")):
+            while len(objects) < count:
+                objects.append(stream.readObject())
     if not isinstance(objects[0], java_class("weka.classifiers.Classifier")):
         raise InputError(f"{what}.", *remedy)
     return objects

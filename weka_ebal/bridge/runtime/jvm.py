@@ -13,7 +13,7 @@ import jpype
 from weka_ebal import __version__
 from weka_ebal.bridge.runtime.installation import weka_jar
 from weka_ebal.bridge.runtime.java8_pow import make_squares_exact
-from weka_ebal.bridge.runtime.launch import launch
+from weka_ebal.bridge.runtime.launch import launch, require_usable_java
 from weka_ebal.bridge.runtime.settings import JavaSettings
 from weka_ebal.errors import HeapError, JavaError, JavaSetting, Setting, WekaEbalError
 
@@ -100,6 +100,8 @@ def start() -> None:
             settings = current_settings()
             launch(settings, is_short_job=_is_short_job)
             _settings = settings
+        else:
+            require_usable_java()
         if jpype.getJVMVersion()[:2] == (1, 8):
             make_squares_exact()
         _owner = os.getpid()

@@ -1,7 +1,9 @@
 """Starts Java quietly, with flags that suit Weka, and leaves signals to Python."""
 
 import os
+import re
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +33,9 @@ _TUNING = (
     "-XX:+UseTransparentHugePages",
     "-XX:-UsePerfData",
 )
+_USERS_FLAGS = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
+# Of address space, for classes, compiled code, threads and Python.
+_RESERVED_MEGABYTES = 2000
 
 
 def launch(settings: JavaSettings, *, is_short_job: bool) -> None:
@@ -64,17 +69,20 @@ def launch(settings: JavaSettings, *, is_short_job: bool) -> None:
 
 
 def _flags(java: Java, settings: JavaSettings, is_short_job: bool) -> list[str]:
-    heap, cores = settings.heap_megabytes, os.cpu_count() or 1
+    heap, cores = _heap_within_limit(settings.heap_megabytes), os.cpu_count() or 1
     flags = [
         "-XX:+IgnoreUnrecognizedVMOptions",
         "-XX:-PrintWarnings",
         "-Xrs",  # Leave Ctrl-C and SIGTERM to Python.
         f"-Xmx{heap}m" if heap else "-XX:MaxRAMPercentage=60.0",
+        "-XX:CompressedClassSpaceSize=128m",
         *_TUNING,
-        "-XX:+UseSerialGC" if cores <= 4 else "-XX:+UseParallelGC",
         "-Djava.awt.headless=true",
         "-Duser.timezone=UTC",
     ]
+    # Java ends the process if it is given two collectors.
+    if not any(re.search(r"-XX:\+Use\w*GC\b", os.environ.get(name, "")) for name in _USERS_FLAGS):
+        flags += ["-XX:+UseSerialGC" if cores <= 4 else "-XX:+UseParallelGC"]
     if heap is None or heap >= 1024:
         flags += [f"-Xmn{64 * min(cores, 4)}m"]
     if java.major == 8:
@@ -89,6 +97,41 @@ def _flags(java: Java, settings: JavaSettings, is_short_job: bool) -> list[str]:
         # Weka then neither creates ~/wekafiles nor reads settings there that change results.
         flags += ["-Dweka.packageManager.loadPackages=false", f"-DWEKA_HOME={cache_folder()}"]
     return flags
+
+
+def _heap_within_limit(asked: int | None) -> int | None:
+    """Under `ulimit -v`, Java ends the process if it cannot reserve its whole heap."""
+    if sys.platform == "win32":
+        return asked
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    if limit == resource.RLIM_INFINITY:
+        return asked
+    room = ((limit >> 20) - _RESERVED_MEGABYTES) // 2
+    if room < (asked or 64):
+        raise JavaError(
+            f"This process may use {limit >> 20:,} MB of address space, too little for Java.",
+            "Raise the limit of ulimit -v" + (", or lower {}." if asked else "."),
+            JavaSetting("heap"),
+        )
+    return asked or room
+
+
+def require_usable_java() -> None:
+    """The program has started Java itself, perhaps without Weka."""
+    if jpype.JClass("java.lang.String")("").trim().__class__ is not str:
+        raise JavaError(
+            "Java was started without convertStrings=True, which Weka's wrapper needs. Give "
+            "jpype.startJVM that option, or let weka_ebal start Java."
+        )
+    try:
+        jpype.JClass("weka.core.Version")
+    except TypeError:
+        raise JavaError(
+            "Java was started without Weka on its class path. Start it with weka.core.jvm.start(), "
+            "or let weka_ebal start it."
+        ) from None
 
 
 @contextmanager

@@ -69,6 +69,10 @@ class ClusterStep(Method):
     def uses_members(self) -> bool:
         return self.following.uses_members
 
+    @property
+    def kept_learners(self) -> tuple[str, ...]:
+        return self.following.kept_learners
+
     def estimated_seconds(self, rows: int, columns: int) -> float:
         own = super().estimated_seconds(rows, columns)
         return max(own, self.following.estimated_seconds(rows, columns))

@@ -55,6 +55,13 @@ def test_every_line_is_a_row_or_is_reported(titles, first, last, separator, data
     }
 
 
+def test_a_title_with_a_tab_and_as_many_words_as_a_row_leaves_tabs_the_separator():
+    rows = "".join(f"Esso\t1.{n}5\t1.{n}7\t{'ab'[n % 2]}\n" for n in range(8))
+    sheet = sheet_of("# by us\t today\nbrand\twidth\tdepth\tkind\n" + rows)
+    assert [column.name for column in sheet.columns] == ["brand", "width", "depth", "kind"]
+    assert skips(sheet) == {1: "above the table"}
+
+
 @pytest.mark.parametrize(
     ("text", "names", "rows", "skipped"),
     [

@@ -113,15 +113,17 @@ def find_separator(text: str) -> str:
     if covered >= used or (best != "\t" and 2 * covered >= used):
         return best
     spaced = _covered(Counter(len(_SPACED_CELL.findall(line)) for line in lines))
-    # A title or a note can have as many words as a row has cells, but they are no numbers.
-    spaced -= sum(map(_is_prose, lines)) if 2 * covered >= used else 0
+    if 2 * covered >= used:
+        # A title or a note can have as many words as a row has cells, but they are no numbers.
+        usual = dict(Counter(line.count("\t") for line in lines if "\t" in line).most_common(1))
+        spaced -= sum(_is_prose(line) for line in lines if line.count("\t") not in usual)
     is_spaced = spaced > covered and spaced >= (used if covered else 0.7 * used)
     return SPACES if is_spaced or (2 * covered < used and spaced >= 0.9 * used) else best
 
 
 def _is_prose(line: str) -> bool:
     words = line.split()
-    return "\t" not in line and 2 * sum(not looks_numeric(word) for word in words) > len(words)
+    return 2 * sum(not looks_numeric(word) for word in words) > len(words)
 
 
 def _regularity(lines: Sequence[str], separator: str) -> tuple[int, int]:

@@ -87,7 +87,7 @@ def labelling(result: LabelResult) -> str:
     ]
     if trust.suspects:
         lines.append(
-            f"Given labels that look wrong: {trust.suspects:,}. weka-ebal audit lists them."
+            f"Given labels that the model doubts: {trust.suspects:,}. weka-ebal audit lists them."
         )
     return "\n".join([*lines, *map(worded, result.warnings)])
 

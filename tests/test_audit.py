@@ -73,3 +73,15 @@ def test_what_a_typo_is(rare, common, is_slip):
 def test_two_labelled_rows_are_too_few_to_doubt():
     found = audit_labels(np.arange(12.0)[:, np.newaxis], ["a", "b", *[None] * 10])
     assert found.doubt.tolist() == [0, 0]
+
+
+def test_slips_are_flagged_among_classes_that_overlap_their_neighbours():
+    random = np.random.RandomState(0)
+    truth = np.arange(600) % 12
+    X = truth[:, np.newaxis] + random.normal(scale=1.3, size=(600, 2))
+    is_flipped = random.rand(600) < 0.1
+    found = audit_labels(X, (truth + is_flipped * random.randint(1, 12, 600)) % 12)
+    flagged = found.index[found.flagged]
+    assert is_flipped[flagged].sum() > 0.3 * is_flipped.sum()
+    assert is_flipped[flagged].mean() > 0.8
+    assert audit_labels(X, truth).flagged.mean() < 0.01

@@ -29,6 +29,7 @@ def _checkout_folders():
     ("page", "written", "rows"),
     [
         ("tutorial-weka.md", "predicted.csv", 178),
+        ("tutorial-text.md", "predicted.csv", 120),
         ("tutorial-research.md", "results/summary.csv", 9),
     ],
 )

@@ -18,27 +18,34 @@ from weka_ebal.table import Bools, Floats, Ints, Table
 PROBABLY_WRONG = 0.5
 PLAINLY_WRONG = 0.8
 _SURE_TYPO = 0.99
-_SUREST_SHARE = 0.4
+_RULED_OUT_SHARE = 0.4
 _MOST_SLIPS = 0.12
 
 
 def doubts(held_out: HeldOut) -> Floats:
     """For each row, roughly the probability that its label is a slip.
 
-    A model that is sure of a row is seldom wrong, so the labels that it contradicts there show
-    how often slips happen. Its probabilities, fitted to the given labels, include those slips.
+    The model's probabilities, fitted to the given labels, include the slips.
     """
-    surest = np.argsort(-held_out.confidence, kind="stable")[
-        : 1 + int(_SUREST_SHARE * len(held_out))
-    ]
-    contradicted = np.count_nonzero(~held_out.is_right[surest])
-    rate = min(_MOST_SLIPS, (contradicted + 1) / (len(surest) + 30))
-    # What a weak model contradicts is mostly its own mistake. A strong one errs towards caution.
-    rate *= 2.5 * float(np.median(held_out.confidence)) ** 4
-    to_each_class = rate / max(1, len(np.unique(held_out.labels)) - 1)
+    to_each_class = _slips_to_each_class(held_out)
     given = held_out.probabilities[np.arange(len(held_out)), held_out.labels]
     as_slip = to_each_class * (1 - given)
     return np.asarray(as_slip / (as_slip + given**2 / (given + to_each_class) + 1e-300))
+
+
+def _slips_to_each_class(held_out: HeldOut) -> float:
+    """Even a weak model can rule classes out. A label among those shows how often slips happen."""
+    classes = np.union1d(held_out.labels, held_out.answers)
+    is_other = classes != held_out.answers[:, np.newaxis]
+    chances, others = held_out.probabilities[:, classes][is_other], len(classes) - 1
+    if not others:
+        return 1e-6
+    ruled_out = np.argsort(chances, kind="stable")[: 1 + int(_RULED_OUT_SHARE * len(chances))]
+    slips = np.count_nonzero((classes == held_out.labels[:, np.newaxis])[is_other][ruled_out])
+    rate = min(_MOST_SLIPS, (slips + 1) / (len(ruled_out) / others + 30))
+    # What an unsure model rules out is mostly its own mistake. A sure one errs towards caution.
+    sureness = max(0.1, 1 - others * float(np.median(chances)))
+    return 2.5 * rate * sureness**4 / others
 
 
 @dataclass(frozen=True, eq=False)

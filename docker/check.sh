@@ -7,14 +7,15 @@ data=$(realpath "$1")
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 user=4321:4321
+network=none
 
 if docker info >/dev/null 2>&1; then
     user=$(id -u):$(id -g)
     trap 'rm -rf "$scratch"' EXIT
     docker build --tag weka-ebal .
     run() {
-        docker run --rm --cidfile "$(mktemp -u "$scratch/id.XXXX")" --network none --user "$user" \
-            -v "$1:/results" -v "$data:/data:ro" weka-ebal "${@:2}"
+        docker run --rm --cidfile "$(mktemp -u "$scratch/id.XXXX")" --network "$network" \
+            --user "$user" -v "$1:/results" -v "$data:/data:ro" weka-ebal "${@:2}"
     }
     stop() { docker stop "$(cat "$(ls -t "$scratch"/id.* | head -n 1)")"; }
 else
@@ -35,8 +36,10 @@ else
     run() {
         local arguments=("${@:2}")
         [ $# -gt 1 ] || read -ra arguments <<<"$(setting Cmd)"
+        local offline=(unshare --net)
+        [ "$network" = none ] || offline=()
         # shellcheck disable=SC2046
-        unshare --net buildah run --user "$user" -v "$1:/results" -v "$data:/data:ro" \
+        "${offline[@]}" buildah run --user "$user" -v "$1:/results" -v "$data:/data:ro" \
             "$container" -- $(setting Entrypoint) "${arguments[@]}"
     }
     # The command is the last descendant of the job that was started for it.
@@ -79,4 +82,18 @@ cp arff/wine_partly_labelled.arff "$results"
 run "$results" label wine_partly_labelled.arff -o wine.csv --model wine.model
 run "$results" predict wine.model wine_partly_labelled.arff -o predicted.csv
 test "$(grep -c class_ "$results/wine.csv")" = 178
+cp arff/tickets_partly_labelled.csv "$results/tickets.csv"
+run "$results" label tickets.csv -o labelled.csv --report tickets.html
+test "$(grep -cE ",(billing|delivery|faulty item|login)$" "$results/labelled.csv")" = 120
+
+echo "The review page is reached through the host's network, and saves an answer"
+network=host
+run "$results" review tickets.csv --no-browser >"$scratch/url" &
+for _ in $(seq 60); do grep -q http "$scratch/url" && break || sleep 1; done
+curl --fail --silent --output /dev/null --json '{"row": 1, "label": "billing"}' \
+    "$(cat "$scratch/url")answer"
+stop $!
+status=0 && wait $! || status=$?
+test $status = 130
+grep "^2,.*billing$" "$results/tickets-answers.csv"
 echo "The image passed."

@@ -197,3 +197,17 @@ def test_a_model_file_holds_only_data_and_asks_for_nothing(ebal):
     named = refusal(lambda note, _: note["text"].update(embeddings=[str(Path.cwd()), "0" * 64]))
     assert "used only if you name it" in named
     assert not Path("again.csv").exists()
+
+
+def test_the_papers_pool_is_not_drowned_by_the_weak_features_of_noisy_text(ebal):
+    random = np.random.RandomState(0)
+    shops = {"food": ["TESCO STORES", "LIDL GB"], "travel": ["TRAINLINE", "SHELL"]}
+    shops |= {"bills": ["BRITISH GAS", "THAMES WATER"]}
+    truth = random.choice(list(shops), 300)
+    lines = [f"{random.choice(shops[kind])} {random.randint(9999)} LEEDS" for kind in truth]
+    kinds = np.where(np.arange(300) % 8, "", truth)
+    pd.DataFrame({"line": lines, "kind": kinds}).to_csv("in.csv", index=False)
+    ebal("label", "in.csv", "-o", "out.csv", "--method", "ebal-v2", "--model", "m.model")
+    assert (pd.read_csv("out.csv").kind == truth).mean() > 0.9
+    ebal("predict", "m.model", "in.csv", "-o", "again.csv")
+    assert (pd.read_csv("again.csv").kind == truth).mean() > 0.9

@@ -125,7 +125,7 @@ def _weights(validation: Validation, adopted: int) -> list[str]:
         by_name[next((n for n in learner(command).layers if n not in _WRAPPERS), command)] += weight
     ranked = sorted(by_name, key=by_name.__getitem__, reverse=True)
     lines = [f"Weights: {some([f'{name} {by_name[name]:.0%}' for name in ranked])}."]
-    if validation.students_share:
+    if validation.students_share and adopted:
         lines.append(
             f"Of that, {validation.students_share:.0%} is with learners that also used "
             f"{adopted:,} unlabelled rows."

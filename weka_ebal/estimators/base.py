@@ -79,7 +79,9 @@ class WekaEstimator(ClassifierMixin, BaseEstimator):
             warnings.warn(
                 "y has no unlabelled rows, so none was filled.", DataWarning, stacklevel=2
             )
-        features, self._text = with_text_features(table.features, self._encoder.options.embeddings)
+        features, self._text = with_text_features(
+            table.features, self._encoder.options.embeddings, is_wide=method.takes_wide_text
+        )
         self._schema = features.schema
         table = Table(features, table.labels)
         result = transduce(table, method, self._jobs())

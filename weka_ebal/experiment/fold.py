@@ -46,9 +46,11 @@ class Fold:
     def _scored(self, table: Table, workers: Workers) -> Record:
         rows, splitter = _latest.prepared(table)
         split, truth = splitter.split(self.protocol, self.repeat, self.number), table.labels
-        if text := TextFeaturiser.fitted(
-            table.features, np.append(split.labelled, split.unlabelled)
-        ):
+        training, is_wide = (
+            np.append(split.labelled, split.unlabelled),
+            self.contestant.takes_wide_text,
+        )
+        if text := TextFeaturiser.fitted(table.features, training, is_wide=is_wide):
             rows = WekaRows(text(table.features))
         asked: list[int] = []
 

@@ -23,6 +23,9 @@ JAVA_8_REVISION = 1  # Added to it on Java 8, for changes that alter results the
 
 
 class Contestant(Protocol):
+    @property
+    def takes_wide_text(self) -> bool: ...
+
     def describe(self) -> dict[str, Any]: ...
 
     def estimated_seconds(self, rows: int, columns: int) -> float: ...

@@ -34,6 +34,10 @@ class SklearnAdapter:
     seed: int
     is_ours: bool = False
 
+    @property
+    def takes_wide_text(self) -> bool:
+        return True
+
     def describe(self) -> dict[str, Any]:
         try:
             return self._described()

@@ -162,7 +162,7 @@ def label_file(
     output_format(data.sheet, out, adds_columns=details)
     on_read(file := data.summary(_nothing_to_fill(data)))
 
-    table, text = data.with_text_features(progress)
+    table, text = data.with_text_features(progress, is_wide=method.takes_wide_text)
     if model:
         require_loadable(method, table)
     method = method.with_support() if explains or min_confidence else method

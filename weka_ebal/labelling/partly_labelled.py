@@ -132,11 +132,13 @@ class PartlyLabelled:
         return dict.fromkeys(self.reading.earlier.corrected, False) | known
 
     def with_text_features(
-        self, progress: Report = unreported
+        self, progress: Report = unreported, *, is_wide: bool = True
     ) -> tuple[Table, TextFeaturiser | None]:
         """The table that methods learn from."""
         table = self.reading.table
-        features, text = with_text_features(table.features, self.options.embeddings, progress)
+        features, text = with_text_features(
+            table.features, self.options.embeddings, progress, is_wide=is_wide
+        )
         return Table(features, table.labels), text
 
     def summary(self, more_notes: Sequence[Message] = ()) -> FileSummary:

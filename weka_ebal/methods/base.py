@@ -105,6 +105,11 @@ class Method(_WithOptions, ABC):
         return False
 
     @property
+    def takes_wide_text(self) -> bool:
+        """Whether it wants all of a text's latent features, and not only the strongest."""
+        return False
+
+    @property
     def kept_learners(self) -> tuple[str, ...]:
         """The Weka command lines that can be in its model."""
         pool = self.pool

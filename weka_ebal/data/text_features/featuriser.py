@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from weka_ebal.data.text_features.embeddings import SentenceEncoder
     from weka_ebal.data.text_features.space import TextSpace
 
+NARROW_WIDTH = 32
+
 
 @dataclass(frozen=True, eq=False)
 class TextFeaturiser:
@@ -27,8 +29,14 @@ class TextFeaturiser:
     embeddings: tuple[str, str] | None
 
     @classmethod
-    def fitted(cls, features: Features, rows: Ints | None = None) -> Self | None:
-        """To the texts of these rows, or of all. None for a table without text."""
+    def fitted(
+        cls, features: Features, rows: Ints | None = None, *, is_wide: bool = True
+    ) -> Self | None:
+        """To the texts of these rows, or of all. None for a table without text.
+
+        Unless `is_wide`, only the strongest features are kept. Most of Weka's learners rescale
+        each column, which would turn the many weak ones into loud noise.
+        """
         documents = features.documents
         if documents is None:
             return None
@@ -37,7 +45,8 @@ class TextFeaturiser:
         seen = documents if rows is None else documents[rows]
         if not any(seen.texts):
             raise InputError("The rows to learn from have no text. Give more rows with text.")
-        return cls(TextSpace.fitted(seen), documents.encoder)
+        space, width = TextSpace.fitted(seen), max(NARROW_WIDTH, 2 * len(features.schema.classes))
+        return cls(space if is_wide else space.narrowed(seen, width), documents.encoder)
 
     def schema(self, others: Schema) -> Schema:
         taken = [one.name for one in (*others.features, others.target)]
@@ -104,13 +113,17 @@ def embedded(
 
 
 def with_text_features(
-    features: Features, embeddings: str | bool | None, progress: Report = unreported
+    features: Features,
+    embeddings: str | bool | None,
+    progress: Report = unreported,
+    *,
+    is_wide: bool = True,
 ) -> tuple[Features, TextFeaturiser | None]:
     """Fitted to all the rows."""
     if features.documents is None:
         require_no_embeddings(embeddings, "No column is learned from as text.")
     features = embedded(features, sentence_encoder(embeddings), progress)
-    featuriser = TextFeaturiser.fitted(features)
+    featuriser = TextFeaturiser.fitted(features, is_wide=is_wide)
     return featuriser(features, progress) if featuriser else features, featuriser
 
 

@@ -1,7 +1,7 @@
 """Latent semantic analysis of the training texts, labelled or not, with any embeddings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ MOST_ANALYSED_ROWS = 10_000
 DIMENSIONS = 200
 BESIDE_EMBEDDINGS = 0.7  # The length of the terms' latent features, where an embedding has 1.
 _ROWS_AT_ONCE = 10_000
-_ARRAYS = ("axes", "centre", "embedded_centre")
+_ARRAYS = ("axes", "centre", "embedded_centre", "narrowing")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +29,14 @@ class TextSpace:
     axes: Any  # By term and dimension, in half precision.
     centre: Floats
     embedded_centre: Floats
+    narrowing: Floats = field(default_factory=lambda: np.empty((0, 0)))
 
     @classmethod
     def fitted(cls, documents: Documents) -> Self:
         """The order of the rows, and how often one repeats, change nothing."""
         from threadpoolctl import threadpool_limits
 
-        row_of = {text: row for row, text in enumerate(documents.texts)}
-        rows = np.random.RandomState(0).permutation([row_of[text] for text in sorted(row_of)])
-        sample = documents[rows[:MOST_VOCABULARY_ROWS]]
+        sample = _sample(documents, MOST_VOCABULARY_ROWS)
         vocabulary = Vocabulary.fitted(sample.texts)
         terms = vocabulary(sample.texts[:MOST_ANALYSED_ROWS])
         with threadpool_limits(1):  # The number of threads would change the last bits.
@@ -45,15 +44,26 @@ class TextSpace:
         centre = (terms @ axes.astype(np.float32)).mean(axis=0, dtype=np.float64)
         return cls(vocabulary, axes, centre, sample.embedded.mean(axis=0, dtype=np.float64))
 
+    def narrowed(self, documents: Documents, width: int) -> Self:
+        """To the principal components of these documents' latent features."""
+        from threadpoolctl import threadpool_limits
+
+        latent = self.views(_sample(documents, MOST_ANALYSED_ROWS))[LATENT]
+        with threadpool_limits(1):
+            axes = np.linalg.eigh(latent.T @ latent)[1]
+        return replace(self, narrowing=axes[:, ::-1][:, :width].copy())
+
     @property
     def width(self) -> int:
-        return len(self.centre) + len(self.embedded_centre)
+        return self.narrowing.shape[1] or len(self.centre) + len(self.embedded_centre)
 
     def views(self, documents: Documents, progress: Report = unreported) -> dict[str, Any]:
         """No row depends on another, since no product of dense matrices is used."""
         rows, parts = np.arange(len(documents.texts)), []
         for some in np.array_split(rows, 1 + len(rows) // _ROWS_AT_ONCE):
-            parts.append(self._views(documents[some]))
+            parts.append(views := self._views(documents[some]))
+            if self.narrowing.size:
+                views[LATENT] = unit_rows(sparse.csr_array(views[LATENT]) @ self.narrowing)
             if len(some) < len(rows):
                 done = int(some[-1]) + 1
                 progress(done, len(rows), f"Counting terms: {done:,} of {len(rows):,} rows")
@@ -92,7 +102,15 @@ class TextSpace:
         terms = len(saved["words"]) + len(saved["runs"])
         if (space.axes.shape, vocabulary.rarity.shape) != ((terms, len(space.centre)), (terms,)):
             raise ValueError("The text features' arrays differ in shape")
+        if len(space.narrowing) not in {0, len(space.centre) + len(space.embedded_centre)}:
+            raise ValueError("The text features cannot be narrowed")
         return space
+
+
+def _sample(documents: Documents, count: int) -> Documents:
+    row_of = {text: row for row, text in enumerate(documents.texts)}
+    rows = np.random.RandomState(0).permutation([row_of[text] for text in sorted(row_of)])
+    return documents[rows[:count]]
 
 
 def _stacked(parts: list[Any]) -> Any:

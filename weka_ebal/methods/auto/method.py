@@ -59,6 +59,10 @@ class Auto(Method):
     def uses_members(self) -> bool:
         return True
 
+    @property
+    def takes_wide_text(self) -> bool:
+        return True
+
     def settings(self) -> dict[str, Any]:
         return {
             "students": [learner(one).command for one in self.pool.learners_of_adopted],

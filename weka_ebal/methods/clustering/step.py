@@ -70,6 +70,10 @@ class ClusterStep(Method):
         return self.following.uses_members
 
     @property
+    def takes_wide_text(self) -> bool:
+        return self.following.takes_wide_text
+
+    @property
     def kept_learners(self) -> tuple[str, ...]:
         return self.following.kept_learners
 

@@ -85,3 +85,9 @@ def test_slips_are_flagged_among_classes_that_overlap_their_neighbours():
     assert is_flipped[flagged].sum() > 0.3 * is_flipped.sum()
     assert is_flipped[flagged].mean() > 0.8
     assert audit_labels(X, truth).flagged.mean() < 0.01
+
+
+def test_a_rare_class_that_the_columns_do_not_show_is_not_taken_for_slips():
+    random = np.random.RandomState(0)
+    y = np.where(np.arange(400) % 30, "ok", "fraud")
+    assert not audit_labels(random.normal(size=(400, 5)), y).flagged.any()

@@ -36,7 +36,7 @@ def folder(encoder):
 
 
 def test_embeddings_label_the_sample_and_predict_repeats_it(ebal, encoder):
-    ebal(*LABEL, "--details", "--model", "m.model", "--embeddings")
+    ebal("label", "--embeddings", *LABEL[1:], "--details", "--model", "m.model")
     pairs = zip(records("out.csv"), records(TICKETS), strict=True)
     assert np.mean([found["topic"] == true["topic"] for found, true in pairs]) > 0.92
     shutil.rmtree("cache/embeddings")

@@ -12,6 +12,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NoReturn
 
 import click
@@ -60,6 +61,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _run(arguments: list[str]) -> int:
     command = shlex.join(["weka-ebal", *arguments])
+    for position, (flag, following) in enumerate(pairwise(arguments.copy())):
+        if flag == "--embeddings" and os.path.isfile(following):  # noqa: PTH113
+            arguments[position] += "="  # A file is no encoder, so it is the next argument.
     try:
         return int(cli.main(arguments, "weka-ebal", standalone_mode=False, obj=command) or 0)
     except click.ClickException as error:

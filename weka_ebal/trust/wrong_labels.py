@@ -20,6 +20,7 @@ PLAINLY_WRONG = 0.8
 _SURE_TYPO = 0.99
 _RULED_OUT_SHARE = 0.4
 _MOST_SLIPS = 0.12
+_BEYOND_CHANCE = 1.5  # Standard deviations.
 
 
 def doubts(held_out: HeldOut) -> Floats:
@@ -30,7 +31,20 @@ def doubts(held_out: HeldOut) -> Floats:
     to_each_class = _slips_to_each_class(held_out)
     given = held_out.probabilities[np.arange(len(held_out)), held_out.labels]
     as_slip = to_each_class * (1 - given)
-    return np.asarray(as_slip / (as_slip + given**2 / (given + to_each_class) + 1e-300))
+    doubt = as_slip / (as_slip + given**2 / (given + to_each_class) + 1e-300)
+    # A rare class that the columns do not show would otherwise be taken for slips, all of it.
+    unknown = [one for one in np.unique(held_out.labels) if not _is_recognised(held_out, one)]
+    return np.asarray(doubt * np.where(np.isin(held_out.labels, unknown), PROBABLY_WRONG, 1))
+
+
+def _is_recognised(held_out: HeldOut, label: int) -> bool:
+    """Whether the model finds a row of this class, or ranks them higher than chance would."""
+    is_own = held_out.labels == label
+    if held_out.is_right[is_own].any():
+        return True
+    own, others = held_out.probabilities[is_own, label], held_out.probabilities[~is_own, label]
+    ahead = np.searchsorted(np.sort(others), own).mean() / max(1, len(others))
+    return bool((ahead - 0.5) * np.sqrt(12 * len(own)) > _BEYOND_CHANCE)
 
 
 def _slips_to_each_class(held_out: HeldOut) -> float:

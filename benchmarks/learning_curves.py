@@ -91,7 +91,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if not options.files:
-        return draw()
+        draw()
+        return
     print("dataset,strategy,added,accuracy,interval_held")
     for path in options.files:
         curves(path, options.seed)

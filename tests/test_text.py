@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import TICKETS, TICKETS_PARTLY, records, save_csv, saved
+from support import TICKETS, TICKETS_PARTLY, in_new_process, records, save_csv, saved
 
 from weka_ebal import AutoClassifier, ReadOptions, label_file, predict_file, run_experiment
 from weka_ebal.data.columns.cells import Cells
@@ -211,3 +211,10 @@ def test_the_papers_pool_is_not_drowned_by_the_weak_features_of_noisy_text(ebal)
     assert (pd.read_csv("out.csv").kind == truth).mean() > 0.9
     ebal("predict", "m.model", "in.csv", "-o", "again.csv")
     assert (pd.read_csv("again.csv").kind == truth).mean() > 0.9
+
+
+@pytest.mark.every_java
+def test_text_gets_the_same_labels_on_the_authors_weka(ebal):
+    in_new_process("label", TICKETS_PARTLY, "-o", "old.csv", "--weka", "3.9.3")
+    ebal("label", TICKETS_PARTLY, "-o", "new.csv")
+    assert (pd.read_csv("old.csv").topic == pd.read_csv("new.csv").topic).mean() > 0.95

@@ -20,13 +20,14 @@ from weka_ebal.methods.auto.text_graph import smoothed
 from weka_ebal.methods.state import Iteration, State
 from weka_ebal.table import TEXT_VIEWS, Bools, Features, Floats
 
-LOGISTIC = "weka.classifiers.functions.Logistic -C -S -R 0.05 -M 30"
+LOGISTIC = "weka.classifiers.functions.Logistic -C -R 0.05 -M 30"
 BAYES = "weka.classifiers.bayes.NaiveBayesMultinomial"
 SEATS = {LOGISTIC: 1, BAYES: 3}
 ROUNDS = 2  # In the second, the student is its own teacher.
 MOST_TAUGHT_ROWS = 30_000
 MOST_LOGISTIC_WORK = 5e7  # Rows times inputs times classes.
 SPREAD = 1.5  # Of the student's log-probabilities, once they are scaled.
+_FAR = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +121,8 @@ class _School:
         rows = rows[
             : max(3 * classes, int(MOST_LOGISTIC_WORK / classes / len(rows.schema.features)))
         ]
-        return self._state.train(LOGISTIC, _balanced(rows, np.ones(len(rows)), len(rows) / classes))
+        lesson = _balanced(rows, np.ones(len(rows)), len(rows) / classes)
+        return self._state.train(LOGISTIC, _with_unit_spread(lesson))
 
     def _student(self, is_known: Bools, guesses: Floats) -> Model:
         terms = self._terms
@@ -134,6 +136,17 @@ class _School:
     def _power(self, answers: Floats) -> float:
         logs = np.log(answers[:, self._folds.labelled.class_counts > 0] + 1e-300)
         return SPREAD / max(1e-3, float((logs - logs.mean(axis=1, keepdims=True)).std()))
+
+
+def _with_unit_spread(rows: Subset) -> Subset:
+    """Logistic divides each column by its spread, and in Weka 3.9.3 no option stops that.
+
+    Two far rows make every spread about 1, and weigh too little to move the fit.
+    """
+    far = np.outer([_FAR, -_FAR], np.ones(len(rows.schema.features)))
+    weights = np.append(rows.weights, [rows.weights.sum() / (2 * _FAR**2)] * 2)
+    both = Features(rows.schema, np.vstack([rows.values, far]), weights)
+    return WekaRows(both).subset(np.arange(len(both)), np.append(rows.labels, [rows.labels[0]] * 2))
 
 
 def _balanced(rows: Subset, sizes: Floats, total: float) -> Subset:

@@ -12,7 +12,7 @@ from weka_ebal.data.registry import locate, select_datasets
 
 # All numeric and without gaps, so that both sides see the same columns.
 DATASETS = (
-    *("Btsc", "Ecoli", "Glass", "Haberman", "Leukemia", "Pima", "Seeds", "Sonar"),
+    *("Btsc", "Ecoli", "Glass", "Leukemia", "Pima", "PlanningRelax", "Seeds", "Sonar"),
     *("SpectfHeart", "Vehicle"),
 )
 

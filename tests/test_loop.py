@@ -24,6 +24,8 @@ def test_the_hidden_labels_of_u_change_no_pseudo_label(name, workers, monkeypatc
     histories = []
 
     class Watched:
+        takes_wide_text = False
+
         def fit(self, labelled, unlabelled, *rest):
             assert np.isnan(unlabelled.instances().attributeToDoubleArray(5)).all()
             outcome = make_method(name).fit(labelled, unlabelled, *rest)

@@ -54,6 +54,10 @@ class Democratic(Method):
     def uses_members(self) -> bool:
         return True
 
+    def estimated_seconds(self, rows: int, columns: int) -> float:
+        # Its nearest-neighbour learner compares every row with every row it was taught.
+        return super().estimated_seconds(rows, columns) + 4e-8 * rows**2 * columns
+
 
 def _weights(state: State, answers: Floats) -> Floats:
     """The middle of each learner's interval of accuracy on the given labels."""

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 from harness import DOCS, markdown_table
-from paper_folds import PUBLISHED, STATED, kept_cells
+from paper_folds import PUBLISHED, STATED, whole_cells
 
 from weka_ebal.data.registry import paper_datasets
 from weka_ebal.defaults import EXPERIMENT_METHODS, PAPER_METHODS
@@ -24,7 +24,7 @@ Cells = dict[tuple[str, str], CellResult]
 def published_cells() -> tuple[Cells, list[tuple[int, CellResult]]]:
     """Those with the listed number of shuffles, and those tried with another."""
     listed, tried, tables = {}, [], printed_tables()
-    for (dataset, method, shuffles), cell in kept_cells(PUBLISHED).items():
+    for (dataset, method, shuffles), cell in whole_cells(PUBLISHED).items():
         printed = tables[dataset, method]
         beside = asdict(printed) | {"comparable": method != NOT_COMPARABLE}
         compared = replace(cell, entry=cell.entry | {"printed": beside})
@@ -111,7 +111,9 @@ def means(board: Scoreboard) -> str:
 
 def sections() -> dict[str, str]:
     listed, tried = published_cells()
-    stated = boards({key[:2]: cell for key, cell in kept_cells(STATED).items()}, EXPERIMENT_METHODS)
+    stated = boards(
+        {key[:2]: cell for key, cell in whole_cells(STATED).items()}, EXPERIMENT_METHODS
+    )
     return {
         "counts": counts(listed),
         **{measure: beside_printed(listed, measure) for measure in PRINTED_DECIMALS},

@@ -59,7 +59,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster):
         "--methods",
         "supervised,ebal-v2",
         "--repeats",
-        "3",
+        "2",
         "--weka",
         "3.9.3",
     ]

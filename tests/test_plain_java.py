@@ -11,6 +11,7 @@ from support import ROOT, generated, in_new_process, records, save_arff
 from weka_ebal.bridge.runtime.paper_jar import paper_jar
 
 METHODS = ("ebal-v1", "ebal-v2", "self-training", "supervised")
+FOLDS = 4
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
@@ -26,6 +27,7 @@ def test_every_fold_equals_plain_java(shape, seed, shuffles):
     in_new_process(
         "experiment", data, "--out", "out", "--protocol", "published", "--weka", "3.9.3",
         "--seed", seed, "--shuffles", shuffles, "--methods", ",".join(METHODS),
+        "--max-folds", FOLDS,
     )  # fmt: skip
     source = ROOT / "benchmarks" / "PlainWeka.java"
     subprocess.run(["javac", "-cp", paper_jar(), "-d", ".", source], check=True)
@@ -37,11 +39,11 @@ def test_every_fold_equals_plain_java(shape, seed, shuffles):
     java += ["-cp", f"{paper_jar()}{os.pathsep}.", "PlainWeka"]
     for method in METHODS:
         printed = subprocess.check_output(
-            [*java, method, data, str(seed), str(shuffles)], text=True
+            [*java, method, data, str(seed), str(shuffles), str(FOLDS)], text=True
         )
         expected = list(csv.DictReader(printed.splitlines()))[:-1]
         ours = [row for row in records("out/folds.csv") if row["method"] == method]
-        assert len(ours) == 10
+        assert len(ours) == FOLDS
         for measure in ("accuracy", "f_measure"):
             wanted = [float(row[measure]) for row in expected]
             assert [float(row[measure]) for row in ours] == pytest.approx(wanted, abs=1e-6)

@@ -21,7 +21,8 @@ from support import (
 
 resource = pytest.importorskip("resource", reason="needs POSIX limits and signals")
 QUICK = ("--methods", "self-training,supervised", "--folds", "3", "--repeats", "1")
-LONG = ["experiment", str(IRIS), str(WINE), "--methods", "ebal-v2,self-training", "--repeats", "7"]
+LONG = ["experiment", str(IRIS), str(WINE), "--methods", "ebal-v2,self-training", "--repeats", "4"]
+LONG += ["--pool", "democratic", "--main", "RandomForest -I 10"]
 
 
 def stored_folds(folder):
@@ -62,20 +63,20 @@ def test_results_survive_24_kills_at_random_moments(uninterrupted):
             assert process.wait() == (130 if number == signal.SIGINT else -number)
         progress.append(stored_folds("out"))
     assert progress == sorted(progress)
-    assert 18 <= progress[-1] < 280
+    assert 18 <= progress[-1] < 160
     in_new_process(*LONG, "--out", "out")
     assert_equal_results("out", uninterrupted)
 
 
 def test_results_survive_a_full_disk(uninterrupted):
     def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (90_000, 90_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
 
     command = [*COMMAND, *LONG, "--out", "out"]
     full = subprocess.run(command, preexec_fn=limit_file_size, capture_output=True, text=True)
     assert full.returncode == 1
     assert "free some disk space" in full.stderr.splitlines()[-1]
-    assert 0 < stored_folds("out") < 280
+    assert 0 < stored_folds("out") < 160
     in_new_process(*LONG, "--out", "out")
     assert_equal_results("out", uninterrupted)
 

@@ -30,6 +30,7 @@ ESTIMATORS = {
     "FlexConClassifier": "",
     "CoLabellingClassifier": "",
     "ActiveLabellingClassifier": "lambda rows: truth.iloc[rows]",
+    "TriTrainingClassifier": "",
     "WekaClassifier": "",
 }
 FIT_AND_PREDICT = """
@@ -70,9 +71,13 @@ def sized_cases(rows: int, folder: Path) -> Iterator[Case]:
     source, out = generated(rows, 24, folder), ("-o", folder / "out.csv")
     label, predict = (*WEKA_EBAL, "label", source, *out), (*WEKA_EBAL, "predict")
     yield "`label`", rows, (*label, "--model", folder / f"auto{rows}")
+    explained = ("--details", "--report", folder / "report.html")
+    yield "`label --details --report`", rows, (*label, *explained)
+    yield "`audit`", rows, (*WEKA_EBAL, "audit", source, "-o", folder / f"audit{rows}.csv")
     yield "`predict` with its model", rows, (*predict, folder / f"auto{rows}", source, *out)
-    slow = ["ebal-v2"] * (rows <= MAX_EBAL_ROWS)
-    for method in (*slow, "self-training", "flexcon-c1s", "co-labelling"):
+    quadratic = ("ebal-v2", "democratic") * (rows <= MAX_EBAL_ROWS)
+    standard = ("tri-training", "co-forest", "setred", "dws-c")
+    for method in (*quadratic, "self-training", "flexcon-c1s", "co-labelling", *standard):
         yield f"`label --method {method}`", rows, (*label, "--method", method)
     timed(*label, "--method", "supervised", "--model", folder / "tree")
     for kind in ("csv", "arff", "xlsx"):

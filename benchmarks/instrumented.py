@@ -64,11 +64,7 @@ if __name__ == "__main__":
     clock(Learner, "train", lambda learner: learner.name)
     for predictor in ("distributions_in_order", "_classify_one_by_one"):
         clock(Model, predictor, lambda model: class_name(model.classifier).rpartition(".")[2])
-    for holder, helper in (
-        (WekaRows, "instances"),
-        (speedups, "tune_smo"),
-        (speedups, "tune_table"),
-    ):
+    for holder, helper in ((WekaRows, "instances"), (speedups, "tune_smo")):
         clock(holder, helper, lambda _: PYTHON)
     fit, Method.fit = Method.fit, recording_fit
     leave, os._exit = os._exit, logging_exit

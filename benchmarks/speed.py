@@ -31,7 +31,7 @@ SEED = 19
 SMALL = dict.fromkeys(("Glass", "Vehicle", "Yeast", "TicTacToeEndgame"), 10)
 LARGE = dict.fromkeys(("KrVsKp", "Abalone", "Semeion", "Waveform", "Mushroom"), 2)
 FOLDS = SMALL | LARGE | {"Adult": 10}
-FAMILIES = ("SMO", "DecisionTable", "IBk", "J48", "NaiveBayes")
+FAMILIES = ("SMO", "IBk", "J48", "NaiveBayes")
 
 
 def measure(dataset: str, method: str, file: Path, scratch: Path) -> Row:
@@ -96,15 +96,12 @@ def show(rows: list[Row]) -> None:
     )
     profiled = [row for row in rows if row.get("one_core")]
     print_table(
-        ["Dataset", "`--jobs 1`", "In Weka", *FAMILIES, "`fast` pool", "Labels changed"],
+        ["Dataset", "`--jobs 1`", *FAMILIES, "`fast` pool", "Labels changed"],
         [
             [
                 row["dataset"],
                 f"{speed_up(row, 'one_core'):.2f}",
-                *(
-                    f"{sum(float(row[name]) for name in names) / float(row['one_core']):.0%}"
-                    for names in (FAMILIES, *zip(FAMILIES))
-                ),
+                *(f"{float(row[name]) / float(row['one_core']):.0%}" for name in FAMILIES),
                 f"{speed_up(row, 'fast_pool'):.2f}",
                 f"{row['labels_changed']} of {int(row['labels']):,}",
             ]

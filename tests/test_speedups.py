@@ -89,6 +89,7 @@ def field(owner, name):
         {"rows": 1150, "classes": 2, "numeric": 8, "nominal": 0},  # Past what Weka's cache holds.
         {"rows": 1100, "classes": 2, "numeric": 0, "nominal": 9},
         {"rows": 200, "numeric": 1, "nominal": 1, "bits": 150, "missing": 0.01},  # Passed sparse.
+        {"rows": 1100, "classes": 2, "numeric": 4, "bits": 60, "missing": 0.01},  # And large.
     ],
 )
 def test_smo_is_the_same_to_the_last_bit(member, shape):

@@ -21,7 +21,7 @@ MAX_LINEAR_SLOTS = 1_000_003
 # With fewer inputs, a dot product costs less than a look in the cache.
 WIDE = 64
 # With a smaller share of non-zero inputs, walking sparse rows beats walking dense ones.
-SPARSE_DENSITY = 0.08
+SPARSE_DENSITY = 1 / 6
 
 
 def largest_pair(rows: Subset) -> int:

@@ -62,7 +62,7 @@ grep "cannot write" "$scratch/log"
 echo "With no arguments it replicates, and it stops cleanly"
 results=$(folder results)
 run "$results" >"$scratch/log" 2>&1 &
-for _ in $(seq 120); do grep -q match "$scratch/log" && break || sleep 1; done
+for _ in $(seq 120); do grep -qs match "$scratch/log" && break || sleep 1; done
 stop $!
 status=0 && wait $! || status=$?
 test $status = 130
@@ -89,7 +89,7 @@ test "$(grep -cE ",(billing|delivery|faulty item|login)$" "$results/labelled.csv
 echo "The review page is reached through the host's network, and saves an answer"
 network=host
 run "$results" review tickets.csv --no-browser >"$scratch/url" &
-for _ in $(seq 60); do grep -q http "$scratch/url" && break || sleep 1; done
+for _ in $(seq 60); do grep -qs http "$scratch/url" && break || sleep 1; done
 curl --fail --silent --output /dev/null --json '{"row": 1, "label": "billing"}' \
     "$(cat "$scratch/url")answer"
 stop $!

@@ -66,5 +66,5 @@ def review(
         if not no_browser:  # Some browsers return only when they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.run()
-        say(f"{len(session.file.answers):,} answers are in {session.file.path}.")
+        say(f"Answers in {session.file.path}: {len(session.file.answers):,}.")
         raise KeyboardInterrupt  # The server has kept it to itself.

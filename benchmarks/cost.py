@@ -7,6 +7,8 @@ from weka_ebal.data.registry import PaperDataset, paper_datasets
 
 FOLDS = 100
 CORES = (2, 64, 512)
+# Adult is far outside the fitted range. This is the processor time of a fold that had not ended.
+ADULT_FOLD_SECONDS = 9200
 
 
 def logarithms(dataset: PaperDataset) -> list[float]:
@@ -29,8 +31,7 @@ def main() -> None:
     fold = {
         name: measured.get(name) or np.exp(fit @ logarithms(one)) for name, one in datasets.items()
     }
-    # Adult is far outside the measured range, where SMO's quadratic cost is all that counts.
-    fold["Adult"] = fold["Waveform"] * (datasets["Adult"].rows / datasets["Waveform"].rows) ** 2
+    fold["Adult"] = ADULT_FOLD_SECONDS
     rows = []
     for title, names in (("All 40 datasets", fold), ("Without Adult", fold.keys() - {"Adult"})):
         hours = [fold[name] / 3600 for name in names]
